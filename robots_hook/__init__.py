@@ -1,0 +1,27 @@
+"""Check what a change to robots.txt means for each crawler."""
+
+from __future__ import annotations
+
+# The command imports this module on every commit, so it loads nothing until asked.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from robots_hook.model.report import FileReport
+    from robots_hook.protocol.robots import Robots
+
+__version__ = "0.1.0"
+__all__ = ["compare", "parse"]
+
+
+def parse(data: bytes) -> Robots:
+    """Read a robots.txt. Ask the result `allows(token, url)`."""
+    from robots_hook.protocol.robots import Robots
+
+    return Robots(data)
+
+
+def compare(old: bytes | None, new: bytes | None) -> FileReport:
+    """Report what a change means. `None` is a side on which the file does not exist."""
+    from robots_hook.engine.judge import judge
+    from robots_hook.model.comparison import Comparison, Side
+
+    return judge(Comparison(Side("robots.txt", new), (Side("robots.txt", old),)))

@@ -1,0 +1,3 @@
+from robots_hook.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""`.robots-hook.toml`: its values, how it is read, and which files it selects."""

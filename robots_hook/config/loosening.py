@@ -1,0 +1,52 @@
+"""The ways in which a change to the configuration lets more through."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from robots_hook.config.settings import LEVELS, Config, ConfiguredWaiver, Expectation
+from robots_hook.wording import code, listing, name
+
+
+def loosenings(old: Config, new: Config, default_levels: Mapping[str, str]) -> Iterator[str]:
+    for glob in new.exclude:
+        if glob not in old.exclude:
+            yield f"{code(glob)} is now excluded"
+    for glob in old.files:
+        if glob not in new.files:
+            yield f"{code(glob)} is no longer in `files`"
+    if old.require_signal and not new.require_signal:
+        yield "`require-signal` is no longer set"
+    for rule, default in default_levels.items():
+        before, after = old.level(rule) or default, new.level(rule) or default
+        if LEVELS.index(after) < LEVELS.index(before):
+            yield f"`{rule}` is lowered from {before} to {after}"
+    for promise in old.expectations:
+        if not any(_implies(other, promise) for other in new.expectations):
+            yield f"the promise {describe_promise(promise)} is removed or narrowed"
+    held = {waiver._replace(reason="") for waiver in old.waivers}
+    for waiver in new.waivers:
+        if waiver._replace(reason="") not in held:
+            yield f"new waiver of {_describe_waiver(waiver)}"
+
+
+def _implies(new: Expectation, old: Expectation) -> bool:
+    def widens(after: tuple[str, ...], before: tuple[str, ...]) -> bool:
+        return not after or (bool(before) and set(before) <= set(after))
+
+    same_crawlers = widens(new.tokens + new.roles, old.tokens + old.roles)
+    return new[:3] == old[:3] and same_crawlers and widens(new.files, old.files)
+
+
+def describe_promise(promise: Expectation) -> str:
+    who = listing(promise.tokens + promise.roles, name) or "every crawler"
+    if promise.kind == "signals":
+        return f"`{promise.subject}={promise.value}` for {who}"
+    return f"to {promise.kind} {code(promise.subject)} for {who}"
+
+
+def _describe_waiver(waiver: ConfiguredWaiver) -> str:
+    who = listing(waiver.tokens, name) or "every crawler"
+    paths = f" on {listing(waiver.paths, code)}" if waiver.paths else ""
+    files = f" in {listing(waiver.files, code)}" if waiver.files else ""
+    return f"`{waiver.rule}` for {who}{paths}{files}: {code(waiver.reason)}"

@@ -1,0 +1,57 @@
+"""The configuration as values."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from robots_hook.config.names import has_usual_name, matches_any
+
+CONFIG_NAME = ".robots-hook.toml"
+LEVELS = ("off", "note", "warning", "error")
+
+
+class Expectation(NamedTuple):
+    """One promise. An `[[expect]]` table holds one for each path and each signal."""
+
+    kind: str  # `disallow`, `allow` or `signals`
+    subject: str  # a pattern, or a signal's key
+    value: str  # the signal's value
+    tokens: tuple[str, ...]
+    roles: tuple[str, ...]
+    files: tuple[str, ...]
+
+
+class ConfiguredWaiver(NamedTuple):
+    rule: str
+    reason: str
+    tokens: tuple[str, ...]
+    paths: tuple[str, ...]
+    files: tuple[str, ...]
+
+
+class Config(NamedTuple):
+    files: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    require_signal: bool = False
+    levels: tuple[tuple[str, str], ...] = ()
+    expectations: tuple[Expectation, ...] = ()
+    waivers: tuple[ConfiguredWaiver, ...] = ()
+
+    def adds(self, path: str) -> bool:
+        return matches_any(self.files, path)
+
+    def excludes(self, path: str) -> bool:
+        return matches_any(self.exclude, path)
+
+    def covers(self, path: str) -> bool:
+        return (has_usual_name(path) or self.adds(path)) and not self.excludes(path)
+
+    def level(self, rule: str) -> str | None:
+        return dict(self.levels).get(rule)
+
+
+def applies_to(entry: Expectation | ConfiguredWaiver, path: str) -> bool:
+    return not entry.files or matches_any(entry.files, path)
+
+
+DEFAULTS = Config()

@@ -1,0 +1,1 @@
+"""What is known of crawlers by name. Verdicts never depend on it."""

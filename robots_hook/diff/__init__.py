@@ -1,0 +1,1 @@
+"""Exact questions about all URLs at once, each answered with an example URL."""

@@ -1,0 +1,84 @@
+"""The URLs that one set of rules disallows and another allows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from robots_hook.diff.overlap import probe
+from robots_hook.diff.search import Search
+from robots_hook.protocol.groups import Policy
+from robots_hook.protocol.patterns import Rule, permits
+from robots_hook.protocol.ruleset import RuleSet
+
+
+class Opening(NamedTuple):
+    url: str
+    disallow: Rule
+    allow: Rule | None
+
+
+def openings(search: Search, old: RuleSet, new: RuleSet) -> tuple[Opening, ...]:
+    """One for each pair of deciding rules. Empty exactly when no URL opens."""
+    if old is new:
+        return ()
+    found: dict[tuple[Rule, Rule | None], Opening] = {}
+    for opening in _each_opening(search, old, new):
+        found.setdefault(opening[1:], opening)
+    return tuple(found.values())
+
+
+def first_opening(search: Search, old: RuleSet, new: RuleSet) -> Opening | None:
+    return None if old is new else next(_each_opening(search, old, new), None)
+
+
+def differing_url(search: Search, one: RuleSet, other: RuleSet) -> str | None:
+    found = search.once(first_opening, one, other) or search.once(first_opening, other, one)
+    return found.url if found else None
+
+
+def say_the_same(search: Search, one: Policy, other: Policy) -> bool:
+    return (
+        one.delay == other.delay
+        and one.signals.content == other.signals.content
+        and differing_url(search, one.rules, other.rules) is None
+    )
+
+
+def _each_opening(search: Search, old: RuleSet, new: RuleSet) -> Iterator[Opening]:
+    # A verdict can differ only where the rule that decides on one side is absent from the other.
+    search.meter.spend(4 + (len(old.rules) + len(new.rules)) // 16)
+    shut_out = not new.allows and any(rule.is_blanket for rule in new.disallows)
+    if shut_out:
+        return
+    for disallow in old.disallows:
+        if disallow not in new.rules:
+            yield from _behind_lost_disallow(search, old, new, disallow)
+    for allow in new.allows:
+        if allow not in old.rules:
+            for disallow in search.near(old, allow.glob, allow=False):
+                if allow > disallow and disallow in new.rules:
+                    yield from _between(search, old, new, disallow, allow)
+
+
+def _behind_lost_disallow(
+    search: Search, old: RuleSet, new: RuleSet, disallow: Rule
+) -> Iterator[Opening]:
+    decided = search.decided_by(old, disallow)
+    for region in search.regions(disallow.glob):
+        if permits(search.decide(new, probe(region))):
+            # Its most general URL opens, and stands for the narrower ones.
+            if url := search.example(region, decided, search.allowed(new)):
+                yield Opening(url, disallow, search.decide(new, url))
+        elif decided.met(probe(region)):
+            for allow in search.rivals(new, region, allow=True):
+                if disallow > allow or allow not in old.rules:
+                    yield from _between(search, old, new, disallow, allow)
+
+
+def _between(
+    search: Search, old: RuleSet, new: RuleSet, disallow: Rule, allow: Rule
+) -> Iterator[Opening]:
+    demands = search.decided_by(old, disallow), search.decided_by(new, allow)
+    if url := search.shared_example(disallow.glob, allow.glob, *demands):
+        yield Opening(url, disallow, allow)

@@ -1,0 +1,121 @@
+"""What changes for each token between two files."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
+
+from robots_hook.crawlers.table import followers_remark, spelling
+from robots_hook.diff.access import Opening, openings
+from robots_hook.diff.search import Search
+from robots_hook.diff.signals import SignalChange, signal_changes
+from robots_hook.protocol.groups import Policy
+from robots_hook.protocol.lines import Line
+from robots_hook.protocol.patterns import permits
+from robots_hook.protocol.robots import Robots
+from robots_hook.protocol.ruleset import RuleSet
+from robots_hook.protocol.tokens import EVERYONE
+
+
+class Access(NamedTuple):
+    change: str  # `opened` or `closed`
+    example: str
+    before: Line | None
+    after: Line | None
+    from_cloudflare: bool = False
+
+
+class Change(NamedTuple):
+    """The same change for one or more tokens. Its lines are those of the first."""
+
+    tokens: tuple[str, ...]
+    group_before: str
+    group_after: str
+    access: tuple[Access, ...]
+    signals: tuple[SignalChange, ...]
+    delay: tuple[str | None, str | None] | None
+    vendor_remarks: tuple[str, ...] = ()
+
+    @property
+    def gains_group(self) -> bool:
+        return self.group_after == "named" != self.group_before
+
+    @property
+    def loses_group(self) -> bool:
+        return self.group_before == "named" != self.group_after
+
+
+class RecordChange(NamedTuple):
+    change: str  # `added` or `removed`
+    line: Line
+
+
+def changes(
+    search: Search,
+    old: Robots,
+    new: Robots,
+    keys: Iterable[str] | None = None,
+    path: str | None = None,
+) -> list[Change]:
+    """For every token, or only for these keys; for every URL, or only for this path."""
+    pairs: dict[tuple[Policy, Policy, str, str], list[str]] = {}
+    for key in keys or dict.fromkeys([EVERYONE, *new.agents, *old.agents]):
+        pair = old.policy(key), new.policy(key), old.group_kind(key), new.group_kind(key)
+        pairs.setdefault(pair, []).append(key)
+
+    alike: dict[Hashable, tuple[Change, list[str]]] = {}
+    for (before, after, was, now), sharing in pairs.items():
+        opened, closed = search.once(_moves, before.rules, after.rules, path)
+        signals = () if path else signal_changes(search, before.signals, after.signals)
+        delay = None if path or before.delay == after.delay else (before.delay, after.delay)
+        regrouped = not path and (was == "named") != (now == "named")
+        if not (opened or closed or signals or delay or regrouped):
+            continue
+        likeness = (was, now, id(opened), id(closed), signals, delay)
+        if likeness not in alike:
+            access = _cite(opened, closed, before, after)
+            alike[likeness] = Change((), was, now, access, signals, delay), []
+        alike[likeness][1].extend(sharing)
+    return [_addressed(change, sharing, old, new) for change, sharing in alike.values()]
+
+
+def _moves(
+    search: Search, old: RuleSet, new: RuleSet, path: str | None
+) -> list[tuple[Opening, ...]]:
+    """What opens, and what closes."""
+    sides = (old, new), (new, old)
+    found = [_opening_at(path, *side) if path else search.once(openings, *side) for side in sides]
+    return [search.shared(each) for each in found]
+
+
+def _opening_at(path: str, old: RuleSet, new: RuleSet) -> tuple[Opening, ...]:
+    disallow, allow = old.decide(path), new.decide(path)
+    opens = disallow and not disallow.allow and permits(allow)
+    return (Opening(path, disallow, allow),) if disallow and opens else ()
+
+
+def _cite(
+    opened: Iterable[Opening], closed: Iterable[Opening], before: Policy, after: Policy
+) -> tuple[Access, ...]:
+    opened = sorted(opened, key=lambda each: before.line_of[each.disallow].number)
+    closed = sorted(closed, key=lambda each: after.line_of[each.disallow].number)
+    return (
+        *(Access("opened", url, before.cite(no), after.cite(yes)) for url, no, yes in opened),
+        *(Access("closed", url, before.cite(yes), after.cite(no)) for url, no, yes in closed),
+    )
+
+
+def _addressed(change: Change, keys: list[str], old: Robots, new: Robots) -> Change:
+    named = [key for key in keys if new.names(key)]
+    return change._replace(
+        tokens=tuple(spelling(key, new, old) for key in keys),
+        vendor_remarks=tuple(filter(None, (followers_remark(key, new) for key in named))),
+    )
+
+
+def record_changes(old: Robots, new: Robots) -> list[RecordChange]:
+    before, after = old.file_records, new.file_records
+    return [
+        *(RecordChange("removed", line) for text, line in before.items() if text not in after),
+        *(RecordChange("added", line) for text, line in after.items() if text not in before),
+    ]

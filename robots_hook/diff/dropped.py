@@ -1,0 +1,88 @@
+"""URLs that a named group leaves open only because groups do not inherit from `*`."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from robots_hook.diff.search import Demand, Search
+from robots_hook.protocol.groups import Policy
+from robots_hook.protocol.patterns import Rule
+from robots_hook.protocol.ruleset import RuleSet, ruleset
+
+
+class Heritage(NamedTuple):
+    """A group's own rules, beside the `*` rules that its author may think it inherits."""
+
+    wildcard: RuleSet
+    own: RuleSet
+
+    def drops(self, path: str, search: Search | None = None) -> bool:
+        meter = search.meter if search else None
+        theirs = self.wildcard.decide(path, meter)
+        return bool(theirs and not theirs.allow and _yields(self.own.decide(path, meter), theirs))
+
+
+class Drop(NamedTuple):
+    disallow: Rule
+    url: str
+
+
+def _yields(own: Rule | None, disallow: Rule) -> bool:
+    """Whether `own` allows a URL that the Disallow would close, were it in the same group."""
+    return own is None or (own.allow and disallow > own)
+
+
+def is_allow_list(policy: Policy) -> bool:
+    """Whether the group shows that it is meant to get past a `*` that blocks everything."""
+    has_disallow = any(line.key == "disallow" for line in policy.rule_lines)
+    return has_disallow or any(rule.is_blanket for rule in policy.rules.allows)
+
+
+def heritage(search: Search, wildcard: Policy, policy: Policy) -> Heritage:
+    if is_allow_list(policy):
+        return Heritage(search.once(_without_blanket_disallow, wildcard.rules), policy.rules)
+    return Heritage(wildcard.rules, policy.rules)
+
+
+def _without_blanket_disallow(search: Search, rules: RuleSet) -> RuleSet:
+    return ruleset(rule for rule in rules.rules if rule.allow or not rule.is_blanket)
+
+
+def not_dropped(search: Search, then: Heritage) -> Demand:
+    def helpers(region: str) -> list[Rule]:
+        return [
+            *search.rivals(then.wildcard, region, allow=True),
+            *search.rivals(then.own, region, allow=True),
+            *search.rivals(then.own, region, allow=False),
+        ]
+
+    return Demand(lambda url: not then.drops(url, search), helpers)
+
+
+def drops(search: Search, now: Heritage) -> tuple[Drop, ...]:
+    """One for each `*` Disallow that has a dropped URL."""
+    if not now.own.allows and any(rule.is_blanket for rule in now.own.disallows):
+        return ()
+    search.meter.spend(len(now.wildcard.rules) // 16)
+    missing = [rule for rule in now.wildcard.disallows if rule not in now.own.rules]
+    return tuple(filter(None, (_drop(search, now, rule) for rule in missing)))
+
+
+def new_drops(search: Search, now: Heritage, earlier: tuple[Heritage, ...]) -> tuple[Drop, ...]:
+    """One for each `*` Disallow with a URL that is dropped now, and in no earlier version."""
+    if now in earlier:
+        return ()
+    found = search.once(drops, now)
+    if not earlier:
+        return found
+    unseen = [not_dropped(search, then) for then in earlier]
+    return tuple(filter(None, (_drop(search, now, drop.disallow, *unseen) for drop in found)))
+
+
+def _drop(search: Search, now: Heritage, disallow: Rule, *more: Demand) -> Drop | None:
+    left_open = Demand(
+        lambda url: _yields(search.decide(now.own, url), disallow),
+        lambda region: [a for a in search.rivals(now.own, region, allow=True) if disallow > a],
+    )
+    url = search.example(disallow.glob, search.decided_by(now.wildcard, disallow), left_open, *more)
+    return Drop(disallow, url) if url else None

@@ -1,0 +1,63 @@
+"""What the `*` signals say that a named group is not told."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from robots_hook.diff.search import Search
+from robots_hook.diff.signals import says
+from robots_hook.protocol.lines import Line
+from robots_hook.protocol.patterns import Rule, matches
+from robots_hook.protocol.ruleset import RuleSet
+from robots_hook.protocol.signals import REFUSALS, VOCABULARY, Signals
+
+
+class Gap(NamedTuple):
+    record: str
+    key: str  # a key that `*` sets to no; empty where the group lacks the record altogether
+    scope: Rule
+    said: str
+    line: Line
+    url: str  # one that the group may fetch
+
+
+def gaps(search: Search, wildcard: Signals, own: Signals, rules: RuleSet) -> tuple[Gap, ...]:
+    return (
+        *_missing_records(search, wildcard, own, rules),
+        *_missing_refusals(search, wildcard, own, rules),
+    )
+
+
+def had_gap(earlier: Iterable[Gap], gap: Gap) -> bool:
+    return any(
+        old[:2] == gap[:2]
+        and (not gap.key or old.scope.glob == gap.scope.glob or matches(old.scope.glob, gap.url))
+        for old in earlier
+    )
+
+
+def _missing_records(
+    search: Search, wildcard: Signals, own: Signals, rules: RuleSet
+) -> Iterator[Gap]:
+    missing = wildcard.records - own.records
+    for each in wildcard.statements:
+        wanted = each.record in missing and each.is_valid
+        if wanted and (url := search.example(each.scope.glob, search.allowed(rules))):
+            missing.remove(each.record)
+            yield Gap(each.record, "", each.scope, each.line.value, each.line, url)
+
+
+def _missing_refusals(
+    search: Search, wildcard: Signals, own: Signals, rules: RuleSet
+) -> Iterator[Gap]:
+    for record, key in wildcard.keys:
+        if key not in VOCABULARY[record]:
+            continue
+        theirs = wildcard.topic(record, key)
+        silent = says(search, own.topic(record, key), lambda value: value is None)
+        for scope, (value, statement) in theirs.answers.items():
+            demands = search.decided_by(theirs.scopes, scope), silent, search.allowed(rules)
+            if value in REFUSALS and (url := search.example(scope.glob, *demands)):
+                said = f"{statement.path or ''} {key}={value}".lstrip()
+                yield Gap(record, key, scope, said, statement.line, url)

@@ -1,0 +1,56 @@
+"""Questions about signals over all URLs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from robots_hook.diff.search import Demand, Search
+from robots_hook.protocol.signals import Answer, Signals, Topic
+
+
+class SignalChange(NamedTuple):
+    record: str
+    key: str
+    path: str | None
+    before: str | None
+    after: str | None
+    example: str
+    from_cloudflare: bool = False
+
+
+def says(search: Search, topic: Topic, accepts: Callable[[str | None], bool]) -> Demand:
+    return search.decider(
+        topic.scopes, lambda scope: accepts(topic.answers[scope].value if scope else None)
+    )
+
+
+def says_other_than(search: Search, topic: Topic, value: str | None) -> Demand:
+    return says(search, topic, lambda said: said != value)
+
+
+def signal_changes(search: Search, old: Signals, new: Signals) -> tuple[SignalChange, ...]:
+    """Empty exactly when every URL has the same value for every key."""
+    if old.content == new.content:
+        return ()
+    changes: dict[tuple[str | None, ...], SignalChange] = {}
+    for record, key in dict.fromkeys(old.keys + new.keys):
+        search.meter.spend(len(old.statements) + len(new.statements))
+        before, after = old.topic(record, key), new.topic(record, key)
+        for url in (*_disputed(search, before, after), *_disputed(search, after, before)):
+            narrowest = max(filter(None, (before.answer(url), after.answer(url))), key=_length)
+            path = narrowest.statement.path
+            change = SignalChange(record, key, path, before.value(url), after.value(url), url)
+            changes.setdefault(change[:5], change)
+    return tuple(changes.values())
+
+
+def _length(answer: Answer) -> int:
+    return answer.statement.scope.length
+
+
+def _disputed(search: Search, one: Topic, other: Topic) -> Iterator[str]:
+    for scope, answer in one.answers.items():
+        differs = says_other_than(search, other, answer.value)
+        if url := search.example(scope.glob, search.decided_by(one.scopes, scope), differs):
+            yield url

@@ -1,0 +1,81 @@
+"""Which of the `*` rules a group can copy without anything opening."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from robots_hook.diff.access import openings
+from robots_hook.diff.dropped import Drop, Heritage
+from robots_hook.diff.search import Search
+from robots_hook.protocol.patterns import Rule
+from robots_hook.protocol.ruleset import ruleset
+
+
+class Obstacle(NamedTuple):
+    """Why a Disallow cannot be copied."""
+
+    disallow: Rule
+    url: str
+    needed_allow: Rule | None  # would open the URL; without one, the URL is waived and would close
+
+
+class Plan(NamedTuple):
+    copies: frozenset[Rule]
+    obstacles: tuple[Obstacle, ...]
+
+
+def plan(
+    search: Search, heritage: Heritage, drops: tuple[Drop, ...], waived: frozenset[Rule]
+) -> Plan:
+    """Each Disallow travels with the `*` Allows that are carved out of it, or not at all."""
+    search.meter.spend(len(drops))
+    carved = {drop.disallow: _carve_outs(search, heritage, drop.disallow) for drop in drops}
+    obstacles: list[Obstacle] = []
+    while True:
+        copies = frozenset(carved).union(*carved.values())
+        found = _obstacles(search, heritage, carved, copies, waived)
+        if not found:
+            return Plan(copies, tuple(obstacles))
+        obstacles += found
+        for obstacle in found:
+            carved.pop(obstacle.disallow, None)
+
+
+def _carve_outs(search: Search, heritage: Heritage, disallow: Rule) -> list[Rule]:
+    wildcard, own = heritage
+    if not wildcard.allows:
+        return []
+    would_close = search.decider(own, lambda rule: rule is None or (rule.allow and disallow > rule))
+    return [
+        allow
+        for allow in search.near(wildcard, disallow.glob, allow=True)
+        if allow > disallow
+        and search.shared_example(
+            disallow.glob, allow.glob, search.decided_by(wildcard, allow), would_close
+        )
+    ]
+
+
+def _obstacles(
+    search: Search,
+    heritage: Heritage,
+    carved: dict[Rule, list[Rule]],
+    copies: frozenset[Rule],
+    waived: frozenset[Rule],
+) -> list[Obstacle]:
+    if not waived and not any(carved.values()):
+        return []
+    wildcard, own = heritage
+    trial = ruleset(own.rules | copies)
+    opens = {opening.allow: opening.url for opening in openings(search, own, trial)}
+    found = {
+        disallow: Obstacle(disallow, opens[allow], allow)
+        for disallow, allows in carved.items()
+        for allow in allows
+        if allow in opens
+    }
+    for kept in sorted(waived):
+        closes = search.decided_by(wildcard, kept), search.allowed(own), search.disallowed(trial)
+        if (url := search.example(kept.glob, *closes)) and (culprit := trial.decide(url)):
+            found[culprit] = Obstacle(culprit, url, None)
+    return list(found.values())

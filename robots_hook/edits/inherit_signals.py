@@ -1,0 +1,62 @@
+"""Which of the `*` signals a group must repeat, without overwriting one of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from robots_hook.diff.overlap import probe
+from robots_hook.protocol.patterns import Rule
+from robots_hook.protocol.signals import USAGE, Signals, Statement
+
+
+class Addition(NamedTuple):
+    record: str
+    scope: Rule
+    items: str  # such as `ai-train=no, search=yes`
+    whole_line: str  # for a group that has no line for this record and path yet
+
+
+def additions(
+    wildcard: Signals, own: Signals, record: str, keys: Collection[str] | None
+) -> list[Addition]:
+    """For these keys, or for all that `*` says where the group has no such record."""
+    theirs = [each for each in wildcard.statements if each.record == record]
+    mine = [each for each in own.statements if each.record == record]
+    if not mine:
+        return [Addition(record, each.scope, _items(each), each.line.content) for each in theirs]
+    wanted = keys or [key for each, key in wildcard.keys if each == record]
+    found: list[Addition] = []
+    planned = list(mine)
+    models = {each.scope: each for each in theirs + mine}
+    for scope, model in sorted(models.items()):
+        url, so_far = probe(scope.glob), Signals(planned)
+        values = {
+            key: value
+            for key in wanted
+            if own.topic(record, key).value(url) is None
+            and (value := wildcard.topic(record, key).value(url))
+            and so_far.topic(record, key).value(url) != value
+        }
+        if not values:
+            continue
+        # A Content-Usage path hides the shorter ones, so it restates what they say.
+        kept = _values_at(so_far, url) if record == USAGE else {}
+        planned.append(model._replace(values=kept | values))
+        lead = model.line.content.removesuffix(model.line.value)
+        path = f"{model.path} " if model.path else ""
+        found.append(Addition(record, scope, _join(values), lead + path + _join(kept | values)))
+    return found
+
+
+def _values_at(signals: Signals, url: str) -> dict[str, str]:
+    keys = [key for record, key in signals.keys if record == USAGE]
+    return {key: value for key in keys if (value := signals.topic(USAGE, key).value(url))}
+
+
+def _items(statement: Statement) -> str:
+    return _join(statement.values)
+
+
+def _join(values: dict[str, str]) -> str:
+    return ", ".join(f"{key}={value}" for key, value in values.items())

@@ -1,0 +1,121 @@
+"""Where new lines go: in which group, and at which place in it."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeVar
+
+from robots_hook.edits.edit import Edit, insert_after, insert_before
+from robots_hook.protocol.groups import Group, rule_on
+from robots_hook.protocol.lines import Line
+from robots_hook.protocol.robots import Robots
+
+Need = TypeVar("Need", bound=Hashable)
+
+
+class Home(NamedTuple):
+    """Tokens with one need, and a group of theirs."""
+
+    group: Group
+    tokens: list[str]
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether lines added to the group would reach a token that must not get them."""
+        return len(self.tokens) < len(self.group.tokens.keys() - {""})
+
+
+def homes(robots: Robots, needs: Mapping[str, Need]) -> Iterator[tuple[Home, Need]]:
+    """Each token once, in a group whose tokens all need the same where it has one."""
+    pending = dict(needs)
+    for accept_shared in (False, True):
+        for group in robots.groups:
+            alike: dict[Need, list[str]] = {}
+            for key in group.tokens:
+                if key in pending:
+                    alike.setdefault(pending[key], []).append(key)
+            for need, tokens in alike.items():
+                home = Home(group, tokens)
+                if accept_shared or not home.is_shared:
+                    for key in tokens:
+                        del pending[key]
+                    yield home, need
+
+
+def add_rules(robots: Robots, home: Home, contents: Sequence[str]) -> list[Edit]:
+    group = home.group
+    if home.is_shared:
+        return [_second_group(robots, home, contents)]
+    if not group.rule_lines:
+        # Rules at the end alone would visibly fuse the sections of a group that has none.
+        return [insert_after(last, _like(last, contents)) for last in _section_ends(group)]
+    last = group.rule_lines[-1]
+    theirs = robots.wildcard.rule_lines
+    if _allows_the_rest(last) and not (len(theirs) > 1 and _allows_the_rest(theirs[0])):
+        # Above it, the Disallows also work for old parsers that take the first match.
+        return [insert_before(with_comments(robots, last), _like(last, contents))]
+    return [insert_after(last, _like(last, contents))]
+
+
+def add_signals(robots: Robots, home: Home, contents: Sequence[str]) -> Edit:
+    group = home.group
+    if home.is_shared:
+        return _second_group(robots, home, [*contents, _harmless_rule(robots, home)])
+    if group.statements:
+        beside = group.statements[-1].line
+    elif group.rule_lines and _signals_follow_rules(robots):
+        beside = group.rule_lines[-1]
+    else:
+        beside = group.agents[-1]
+    return insert_after(beside, _like(group.lines[-1], contents))
+
+
+def with_comments(robots: Robots, line: Line) -> Line:
+    """The first of the comments directly above a line, or else the line."""
+    while line.number > 1 and robots.lines[line.number - 2].is_comment:
+        line = robots.lines[line.number - 2]
+    return line
+
+
+def _second_group(robots: Robots, home: Home, contents: Sequence[str]) -> Edit:
+    """A group for these tokens alone, which crawlers merge with the shared one."""
+    agents = [home.group.tokens[key] for key in home.tokens]
+    last = home.group.lines[-1]
+    texts = [line.indent + line.content for line in agents] + _like(last, contents)
+    if home.group.rule_lines:
+        return insert_after(last, ["", *texts])
+    # Below a group with no rule, it would fuse with it.
+    return insert_before(with_comments(robots, home.group.agents[0]), [*texts, ""])
+
+
+def _harmless_rule(robots: Robots, home: Home) -> str:
+    """A rule that ends a group and changes nothing."""
+    return home.group.rule_lines[0].content if home.group.rule_lines else "Allow:"
+
+
+def _like(neighbour: Line, contents: Sequence[str]) -> list[str]:
+    indent = neighbour.indent
+    return [indent + content for content in contents]
+
+
+def _allows_the_rest(line: Line) -> bool:
+    rule = rule_on(line)
+    return not line.value or bool(rule and rule.allow and rule.is_blanket)
+
+
+def _section_ends(group: Group) -> list[Line]:
+    lines = group.lines
+    ends = [
+        line
+        for line, following in zip(lines, lines[1:], strict=False)
+        if line.key != "user-agent" == following.key
+    ]
+    return [*ends, lines[-1]]
+
+
+def _signals_follow_rules(robots: Robots) -> bool:
+    return any(
+        group.statements[0].line.number > group.rule_lines[-1].number
+        for group in robots.wildcard.groups
+        if group.statements and group.rule_lines
+    )

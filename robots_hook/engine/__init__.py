@@ -1,0 +1,1 @@
+"""Running the rules on a comparison, and fixing what they find. No I/O."""

@@ -1,0 +1,88 @@
+"""Cloudflare's managed block: which changes and findings come from it, not from the origin."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from robots_hook.diff.changes import Change
+from robots_hook.edits.edit import apply, replace
+from robots_hook.model.case import Case
+from robots_hook.protocol.groups import Policy
+from robots_hook.protocol.lines import Line
+from robots_hook.protocol.robots import Robots
+from robots_hook.protocol.tokens import EVERYONE, token_key
+from robots_hook.wording import code
+
+_NAMES = ("cloudflare managed content", "cloudflare bot preference sync")
+
+
+class Managed(NamedTuple):
+    first: int
+    last: int
+    origin: Robots  # the file without the block
+
+    def holds(self, line: Line) -> bool:
+        return self.first <= line.number <= self.last
+
+
+def managed_block(robots: Robots) -> Managed | None:
+    if b"cloudflare" not in robots.data.lower():
+        return None
+    marks = {" ".join(line.text.lower().split()): line.number for line in robots.lines}
+    for title in _NAMES:
+        first, last = marks.get(f"# begin {title}", 0), marks.get(f"# end {title}", 0)
+        if 0 < first < last:
+            origin = apply(robots, map(replace, robots.lines[first - 1 : last]))
+            return Managed(first, last, Robots(origin))
+    return None
+
+
+def attributed(change: Change, served: Robots, block: Managed) -> Change:
+    """Marks what would be otherwise without the block."""
+    token = change.tokens[0]
+    origin = block.origin.policy(token_key(token)).signals
+    return change._replace(
+        access=tuple(
+            each._replace(
+                from_cloudflare=served.allows(token, each.example)
+                != block.origin.allows(token, each.example)
+            )
+            for each in change.access
+        ),
+        signals=tuple(
+            each._replace(
+                from_cloudflare=origin.topic(each.record, each.key).value(each.example) != each.after
+            )
+            for each in change.signals
+        ),
+    )
+
+
+def side_effects(case: Case, block: Managed) -> Iterator[str]:
+    robots = case.robots
+    yield (
+        f"lines {block.first} to {block.last} are Cloudflare's managed block, which is set in its "
+        "dashboard; crawlers merge its groups with yours"
+    )
+    for policy in dict.fromkeys([robots.wildcard, *robots.named_policies]):
+        yield from _lost_ties(case, block, policy)
+    strays = block.origin.orphans.rule_lines
+    if strays and robots.group_at(block.last).agents:
+        who = case.who(list(robots.group_at(block.last).tokens))
+        yield f"your {code(strays[0].record)} has no group, and joins Cloudflare's last: {who}"
+
+
+def _lost_ties(case: Case, block: Managed, policy: Policy) -> Iterator[str]:
+    who = case.who(policy.tokens or [EVERYONE])
+    for rule in policy.rules.disallows:
+        allow, disallow = policy.line_of.get(rule._replace(allow=True)), policy.line_of[rule]
+        if not rule.is_blanket or not allow or block.holds(allow) == block.holds(disallow):
+            continue
+        if block.holds(allow):
+            yield (
+                f"your {code(disallow.record)} ties with Cloudflare's {code(allow.record)} and "
+                f"loses, so `/` is open to {who}; `Disallow: /*` would hold"
+            )
+        else:
+            yield f"your {code(allow.record)} cancels Cloudflare's block of {who}"

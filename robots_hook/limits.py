@@ -1,0 +1,31 @@
+"""The bounds that keep time and memory finite on any input."""
+
+from robots_hook.errors import LimitError
+
+FILE_BYTES = 16 * 2**20
+LINE_BYTES = 2**20
+LINES = 500_000
+MERGED_RULES = 2_000_000
+WORK_STEPS = 5_000_000
+PATCH_BYTES = 128 * 2**20
+
+
+def check_size(size: int) -> None:
+    if size > FILE_BYTES:
+        raise LimitError(f"the file is larger than the size limit of {FILE_BYTES >> 20} MiB")
+
+
+class Meter:
+    """Counts work in steps, not seconds, so that a file passes or fails alike on any machine."""
+
+    def __init__(self) -> None:
+        self.steps = 0
+
+    def spend(self, steps: int) -> None:
+        self.steps += steps
+        if self.steps > WORK_STEPS:
+            raise WorkLimitError(f"comparing passes the work limit of {WORK_STEPS:,} steps")
+
+
+class WorkLimitError(LimitError):
+    """Whoever knows the file adds the line that was being worked on."""

@@ -1,0 +1,1 @@
+"""What rules are given, what they give back, and what reports are made from."""

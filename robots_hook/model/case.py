@@ -1,0 +1,164 @@
+"""A rule, and the parsed change that it is given."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from robots_hook.config.settings import CONFIG_NAME
+from robots_hook.crawlers.table import spelling
+from robots_hook.diff.search import Search
+from robots_hook.edits.edit import Edit
+from robots_hook.model.comparison import Comparison
+from robots_hook.model.problem import Advice, Diagnostic, Problem, on_purpose
+from robots_hook.model.waivers import Waivers
+from robots_hook.protocol.groups import Policy
+from robots_hook.protocol.robots import parse
+from robots_hook.protocol.tokens import EVERYONE
+from robots_hook.wording import listing, name
+
+# A mistake of an earlier stage hides the findings that mending it would clear.
+READING, SPELLING, STRUCTURE, MEANING = range(4)
+# The kind of a READING problem after which nothing else in the file can be judged.
+UNJUDGEABLE = "unjudgeable"
+
+
+
+class Example(NamedTuple):
+    after: str
+    before: str | None = None
+    config: str = ""
+
+
+class LintRule(NamedTuple):
+    id: str
+    level: str
+    page: str | None  # its first line is the summary
+    failing: Example
+    passing: Example
+    find: Callable[[Case], Iterable[Problem]]
+    describe: Callable[[Case, Sequence[Problem]], Diagnostic] | None = None
+    fix: Callable[[Case, Sequence[Problem]], list[Edit]] | None = None
+    stage: int = MEANING
+    changes_only: bool = False
+    audit_only: bool = False
+    judges_removal: bool = False
+    reference: str = "https://www.rfc-editor.org/rfc/rfc9309#section-2.2.1"
+
+    @property
+    def summary(self) -> str:
+        return (self.page or "").partition("\n")[0]
+
+
+class Case:
+    """One version of a file. Its earlier versions are cases too, with none of their own."""
+
+    def __init__(
+        self, comparison: Comparison, rules: Mapping[str, LintRule], search: Search
+    ) -> None:
+        self.comparison = comparison
+        self.side = comparison.after
+        self.config = self.side.config
+        self.rules = rules
+        self.search = search
+        self.robots = parse(self.side.data or b"")
+        self.earlier = [Case(Comparison(side), rules, search) for side in comparison.befores]
+        self._problems: dict[str, list[Problem]] = {}
+
+    @property
+    def exists(self) -> bool:
+        return self.side.data is not None
+
+    @property
+    def is_editable(self) -> bool:
+        """Whether the judged text is the one that the author types."""
+        return self.side.origin == "file"
+
+    @cached_property
+    def waivers(self) -> Waivers:
+        return Waivers(self.robots, self.config, self.side.path, self.rules)
+
+    @cached_property
+    def parents(self) -> list[Case]:
+        """The earlier versions that exist and can be judged."""
+        return [case for case in self.earlier if case.exists and not case.obstacle]
+
+    @cached_property
+    def obstacle(self) -> LintRule | None:
+        """The rule by which nothing else in this version can be judged."""
+        for rule in self.rules.values():
+            if rule.stage == READING and any(p.kind == UNJUDGEABLE for p in self.problems(rule)):
+                return rule
+        return None
+
+    def runs(self, rule: LintRule) -> bool:
+        if self.config.level(rule.id) == "off":
+            return False
+        if not self.exists or self.side.failed_status:
+            return rule.judges_removal
+        if self.obstacle:
+            return rule is self.obstacle
+        return self.comparison.purpose == "audit" or not rule.audit_only
+
+    def problems(self, rule: LintRule) -> list[Problem]:
+        if rule.id not in self._problems:
+            self._problems[rule.id] = list(rule.find(self))
+        return self._problems[rule.id]
+
+    def unwaived_parents(self, rule: str, token: str, glob: str | None = None) -> list[Case]:
+        """Those whose findings count as older: to take a waiver away brings its finding in."""
+        if self.waivers.waives(rule, token, glob):
+            return self.parents
+        return [case for case in self.parents if not case.waivers.waives(rule, token, glob)]
+
+    def against_every_parent(
+        self, find: Callable[[Case, Case], Iterable[Problem]]
+    ) -> Iterator[Problem]:
+        """What `find(parent, self)` yields for every parent: what a merge itself brings in."""
+        if not self.parents or len(self.parents) < len(self.earlier):
+            return
+        first, *others = (list(find(parent, self)) for parent in self.parents)
+        seen = [{(p.key, token) for p in found for token in p.tokens} for found in others]
+        for problem in first:
+            tokens = [t for t in problem.tokens if all((problem.key, t) in each for each in seen)]
+            if tokens:
+                yield problem._replace(tokens=tokens, old=False)
+
+    def is_unchanged(self) -> bool:
+        """Whether some earlier version has just these lines."""
+        lines = self.robots.data.splitlines()
+        return any(case.exists and case.robots.data.splitlines() == lines for case in self.earlier)
+
+    def can_fetch(self, policy: Policy) -> bool:
+        return self.search.open_url(policy.rules) is not None
+
+    def spell(self, key: str) -> str:
+        return spelling(key, self.robots, *(case.robots for case in self.parents))
+
+    def who(self, keys: Sequence[str]) -> str:
+        return listing(keys, self._call)
+
+    def _call(self, key: str) -> str:
+        return "every crawler under `*`" if key == EVERYONE else name(self.spell(key))
+
+    def how_to_waive(self, rule: str) -> str:
+        if self.is_editable:
+            return f"add `# robots-hook: allow {rule} -- REASON` to the group"
+        return f'add a `[[waive]]` with `rule = "{rule}"` and a `reason` to `{CONFIG_NAME}`'
+
+    def waiver_advice(self, rule: str) -> Advice:
+        return on_purpose(self.how_to_waive(rule))
+
+    @property
+    def fix_offer(self) -> str:
+        return " (`robots-hook fix` does)" if self.is_editable else ", in the source of this output"
+
+
+def tokens_of(problems: Iterable[Problem]) -> list[str]:
+    return list(dict.fromkeys(token for problem in problems for token in problem.tokens))
+
+
+def certain_edits(case: Case, problems: Sequence[Problem]) -> list[Edit]:
+    """The `fix` of a rule whose problems carry their own edit."""
+    return [edit for problem in problems if problem.certain for edit in problem.meant]

@@ -1,0 +1,29 @@
+"""What a source hands to the engine: one file's bytes on each side of a change."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from robots_hook.config.settings import DEFAULTS, Config
+
+Origin = Literal["file", "rendered", "served"]
+# `unchanged` is a file that `check` was given with no change: judged as new, without notes.
+Purpose = Literal["change", "unchanged", "audit"]
+
+
+class Side(NamedTuple):
+    path: str
+    data: bytes | None  # None where the file does not exist
+    config: Config = DEFAULTS
+    origin: Origin = "file"
+    failed_status: int | None = None  # of a 4xx or 5xx answer, whose meaning `data` then spells
+
+
+class Comparison(NamedTuple):
+    after: Side
+    befores: tuple[Side, ...] = ()  # in a merge, one for each parent
+    purpose: Purpose = "change"
+    notes: tuple[str, ...] = ()
+    renamed_to: str | None = None  # a name that is not checked
+    added_generator: str | None = None
+    generator_source: bytes = b""

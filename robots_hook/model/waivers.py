@@ -1,0 +1,114 @@
+"""Waivers: the comments and configuration entries that say a finding is deliberate."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from robots_hook.config.settings import Config, applies_to
+from robots_hook.model.problem import Problem
+from robots_hook.protocol.groups import Group
+from robots_hook.protocol.lines import Line
+from robots_hook.protocol.patterns import read_rule
+from robots_hook.protocol.robots import Robots
+from robots_hook.protocol.tokens import token_key
+from robots_hook.wording import code, nearest
+
+_MARK = r"(?i)#\s{0,40}robots[-_]hook\s*[:\uff1a](.*)"
+_INVISIBLE = r"[\u200b-\u200d\u2060\ufeff]"
+_DASHES = r"(?:^|\s)--|[\u2013\u2014]"  # editors turn `--` into a dash
+
+
+class Waiver(NamedTuple):
+    rule: str
+    reason: str
+    paths: tuple[str, ...]
+    tokens: frozenset[str] | None  # None: the whole file
+    line: Line | None = None  # None: in the configuration
+    group: Group | None = None
+
+    @property
+    def globs(self) -> frozenset[str]:
+        return frozenset(rule.glob for rule in map(read_rule, self.paths) if rule)
+
+
+class Malformed(NamedTuple):
+    line: Line
+    fault: str
+
+
+class Waivers:
+    def __init__(self, robots: Robots, config: Config, path: str, rules: Collection[str]) -> None:
+        self._robots = robots
+        found = list(_comments(robots, rules))
+        self.malformed = [each for each in found if isinstance(each, Malformed)]
+        self.written = [each for each in found if isinstance(each, Waiver)]
+        configured = [
+            Waiver(it.rule, it.reason, it.paths, frozenset(map(token_key, it.tokens)) or None)
+            for it in config.waivers
+            if applies_to(it, path)
+        ]
+        self.all = self.written + configured
+        self._by_reach: dict[tuple[str, str | Group | None], list[Waiver]] = {}
+        for waiver in self.all:
+            reaches = [None] if waiver.tokens is None else [*waiver.tokens, waiver.group or ""]
+            for reach in reaches:
+                self._by_reach.setdefault((waiver.rule, reach), []).append(waiver)
+        self.rules = {waiver.rule for waiver in self.all}
+
+    def of_token(self, rule: str, token: str) -> list[Waiver]:
+        return self._reaching(rule, None, token)
+
+    def waives(self, rule: str, token: str, glob: str | None = None) -> bool:
+        return any(not each.paths or glob in each.globs for each in self.of_token(rule, token))
+
+    def covering(self, rule: str, problem: Problem, token: str | None) -> list[Waiver]:
+        if rule not in self.rules:
+            return []
+        group = self._robots.group_at(problem.line.number) if problem.line else None
+        tokens = [token] if token else list(group.tokens if group else ())
+        reaching = self._reaching(rule, None, *filter(None, [group, *tokens]))
+        return [each for each in reaching if not each.paths or problem.glob in each.globs]
+
+    def _reaching(self, rule: str, *reaches: str | Group | None) -> list[Waiver]:
+        return [each for reach in reaches for each in self._by_reach.get((rule, reach), ())]
+
+
+def _comments(robots: Robots, rules: Collection[str]) -> Iterator[Waiver | Malformed]:
+    if b"hook" not in robots.data.lower():
+        return
+    owner = None  # the line that the comments above it belong with
+    found: list[Waiver | Malformed] = []
+    for line in reversed(robots.lines):
+        if not line.is_comment:
+            owner = line if line.key == "user-agent" else None
+        mark = re.search(_MARK, re.sub(_INVISIBLE, "", line.text)) if "#" in line.text else None
+        if mark:
+            group = robots.group_at((owner or line).number)
+            found += reversed(_read(mark[1], line, group, rules))
+    yield from reversed(found)
+
+
+def _read(text: str, line: Line, group: Group, rules: Collection[str]) -> list[Waiver | Malformed]:
+    head, *rest = re.split(_DASHES, text, maxsplit=1)
+    reason = "".join(rest).strip()
+    verb, *words = head.split() or [""]
+    paths = tuple(word.rstrip(",") for word in words if word.startswith(("/", "*")))
+    names = " ".join(word for word in words if not word.startswith(("/", "*")))
+    named = names.lower().replace(",", " ").split()
+    unknown = [each for each in named if each not in rules]
+    if verb.lower() not in ("allow", "allow-file"):
+        fault = "does not start with `allow` or `allow-file`"
+    elif not named:
+        fault = "names no rule"
+    elif named[0] in rules and not reason:
+        fault = "gives no reason after `--`"
+    elif unknown:
+        fault = f"names no known rule: {code(unknown[0])}; the nearest is "
+        fault += f"`{nearest(unknown[0], rules)}`"
+    else:
+        if verb.lower() == "allow-file":
+            return [Waiver(rule, reason, paths, None, line) for rule in named]
+        return [Waiver(rule, reason, paths, frozenset(group.tokens), line, group) for rule in named]
+    return [Malformed(line, fault)]

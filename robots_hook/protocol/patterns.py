@@ -1,0 +1,90 @@
+"""Paths and patterns in one canonical spelling, and matching between them.
+
+A *glob* is a canonical pattern that must match the whole URL: `/a` is the glob `/a*`, and
+`/a$` the glob `/a`. Only `*` is special in it.
+"""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+ALWAYS_ALLOWED = "/robots.txt"
+
+_UNRESERVED = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~"
+PATH_CHARACTERS = _UNRESERVED + "!$&'()+,;=:@/?[]"
+_TO_RESPELL = re.compile(f"%[0-9A-Fa-f]{{2}}|[^{re.escape(PATH_CHARACTERS)}%*]")
+_ORIGIN = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://[^/?]*")
+
+
+class Rule(NamedTuple):
+    """An Allow or Disallow. Of two rules that match, the greater wins."""
+
+    length: int
+    allow: bool
+    glob: str
+
+    @property
+    def is_blanket(self) -> bool:
+        """Whether it matches every URL."""
+        return self.glob in ("/*", "*", "*/*")
+
+
+def permits(rule: Rule | None) -> bool:
+    return rule is None or rule.allow
+
+
+def forbids(rule: Rule | None) -> bool:
+    return rule is not None and not rule.allow
+
+
+def _respell(match: re.Match[str]) -> str:
+    found = match[0]
+    if len(found) == 3:
+        char = chr(int(found[1:], 16))
+        return char if char in _UNRESERVED or char == "$" else found.upper()
+    errors = "surrogateescape" if "\udc80" <= found <= "\udcff" else "replace"
+    return "".join(f"%{byte:02X}" for byte in found.encode("utf-8", errors))
+
+
+def canonical(text: str) -> str:
+    return _TO_RESPELL.sub(_respell, text)
+
+
+def url_path(url: str) -> str:
+    """The canonical path and query of a path or a whole URL."""
+    path = url.partition("#")[0]
+    if not path.startswith("/"):
+        origin = _ORIGIN.match(path)
+        path = "/" + (path[origin.end() :] if origin else path).removeprefix("/")
+    return canonical(path).replace("*", "%2A")
+
+
+@lru_cache(maxsize=2**16)
+def read_rule(pattern: str, allow: bool = False) -> Rule | None:
+    """None for a pattern that can match no URL, the empty one included."""
+    if not pattern.startswith(("/", "*")):
+        return None
+    text = canonical(pattern)
+    glob = text[:-1] if pattern.endswith("$") else text + "*"
+    if "**" in glob:
+        glob = re.sub(r"\*+", "*", glob)
+    return Rule(len(text), allow, glob)
+
+
+def matches(glob: str, url: str) -> bool:
+    """Takes each literal part at its first place, so it never backtracks."""
+    head, *parts = glob.split("*")
+    if not parts:
+        return url == head
+    tail = parts.pop()
+    at, stop = len(head), len(url) - len(tail)
+    if at > stop or not url.startswith(head) or not url.endswith(tail):
+        return False
+    for part in parts:
+        at = url.find(part, at, stop)
+        if at < 0:
+            return False
+        at += len(part)
+    return True

@@ -1,0 +1,164 @@
+"""`Content-Signal` and `Content-Usage`: what a line states, and what holds for a URL."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from robots_hook.limits import Meter
+from robots_hook.protocol.lines import BLANKS, Line
+from robots_hook.protocol.patterns import Rule, read_rule
+from robots_hook.protocol.ruleset import RuleSet, ruleset
+
+SIGNAL = "content-signal"
+USAGE = "content-usage"
+
+# Values run from the strictest, which wins a conflict, to the most permissive.
+ANSWERS = {SIGNAL: ("no", "yes"), USAGE: ("n", "y")}
+VOCABULARY: dict[str, dict[str, tuple[str, ...]]] = {
+    SIGNAL: {
+        **dict.fromkeys(("search", "ai-input", "ai-train"), ANSWERS[SIGNAL]),
+        "use": ("immediate", "reference", "full"),
+    },
+    USAGE: dict.fromkeys(("search", "train-ai", "ai-use"), ANSWERS[USAGE]),
+}
+REFUSALS = ("no", "n")
+WHOLE_SITE = Rule(0, False, "/*")
+
+
+class Statement(NamedTuple):
+    line: Line
+    path: str | None  # as written
+    scope: Rule
+    values: dict[str, str]  # those that are understood, unknown keys included
+    faults: tuple[str, ...]  # the items that are not
+
+    @property
+    def record(self) -> str:
+        return self.line.key
+
+    @property
+    def is_valid(self) -> bool:
+        return any(key in VOCABULARY[self.record] for key in self.values)
+
+
+def read_statement(line: Line) -> Statement:
+    text, path, scope = line.value, None, WHOLE_SITE
+    first, *rest = re.split("[ \t]+", text, maxsplit=1)
+    if rule := read_rule(first):
+        text = "".join(rest)
+        if not rule.is_blanket:
+            path, scope = first, rule
+    items = [item.strip(BLANKS) for item in text.split(",")]
+    values, faults = _read_usage(items) if line.key == USAGE else _read_signal(items)
+    return Statement(line, path, scope, values, tuple(faults))
+
+
+def _choices(record: str, key: str) -> tuple[str, ...]:
+    return VOCABULARY[record].get(key, ANSWERS[record])
+
+
+def _strictest(record: str, key: str, value: str, other: str | None) -> str:
+    return min(value, other or value, key=_choices(record, key).index)
+
+
+def _read_signal(items: list[str]) -> tuple[dict[str, str], list[str]]:
+    values: dict[str, str] = {}
+    faults = []
+    for item in [item for item in items if item] or [""]:
+        key, _, value = (part.strip(BLANKS) for part in item.lower().partition("="))
+        if re.fullmatch("[a-z][a-z0-9_-]*", key) and value in _choices(SIGNAL, key):
+            values[key] = _strictest(SIGNAL, key, value, values.get(key))
+        else:
+            faults.append(item)
+    return values, faults
+
+
+def _read_usage(items: list[str]) -> tuple[dict[str, str], list[str]]:
+    """A Structured Fields dictionary: one malformed member voids it, and the last of a key wins."""
+    member = r'([a-z*][a-z0-9_.*-]*)(?:=([!-:<>-~]+|"[ -~]*"))?(?:;.*)?'
+    values: dict[str, str] = {}
+    faults = []
+    void = False
+    for item in items:
+        found = re.fullmatch(member, item)
+        if found and found[2] in ANSWERS[USAGE]:
+            values[found[1]] = found[2]
+            continue
+        faults.append(item)
+        if found:
+            values.pop(found[1], None)
+        else:
+            void = True
+    return {} if void else values, faults
+
+
+class Answer(NamedTuple):
+    value: str | None
+    statement: Statement
+
+
+class Topic(NamedTuple):
+    """All that a crawler is told about one key. In its scopes, `allow` marks a refusal, so that
+    a refusal wins a tie between paths."""
+
+    scopes: RuleSet
+    answers: dict[Rule, Answer]
+
+    def answer(self, path: str, meter: Meter | None = None) -> Answer | None:
+        scope = self.scopes.decide(path, meter)
+        return self.answers[scope] if scope else None
+
+    def value(self, path: str, meter: Meter | None = None) -> str | None:
+        answer = self.answer(path, meter)
+        return answer.value if answer else None
+
+
+_SILENCE = Topic(ruleset(()), {})
+
+
+class Signals:
+    """The statements of all of a crawler's groups."""
+
+    def __init__(self, statements: Iterable[Statement]) -> None:
+        self.statements = [statement for statement in statements if statement.values]
+        self.records = {statement.record for statement in self.statements if statement.is_valid}
+        self._stated: dict[tuple[str, str], dict[Rule, Answer]] = {}
+        self._topics: dict[tuple[str, str], Topic] = {}
+        for statement in self.statements:
+            for key, value in statement.values.items():
+                answers = self._stated.setdefault((statement.record, key), {})
+                held = answers.get(statement.scope)
+                if not held or _strictest(statement.record, key, value, held.value) != held.value:
+                    answers[statement.scope] = Answer(value, statement)
+        self.keys = list(self._stated)
+        self.content = frozenset(
+            (key, scope, answer.value)
+            for key, answers in self._stated.items()
+            for scope, answer in answers.items()
+        )
+
+    def topic(self, record: str, key: str) -> Topic:
+        if (record, key) not in self._stated:
+            return _SILENCE
+        if (record, key) not in self._topics:
+            answers = self._stated[record, key]
+            if record == USAGE:
+                # Its longest path answers for every key, even one that it leaves out.
+                usage = [each for each in self.statements if each.record == USAGE]
+                answers = {each.scope: Answer(None, each) for each in usage} | answers
+            ranked = {
+                scope._replace(allow=answer.value in REFUSALS): answer
+                for scope, answer in answers.items()
+            }
+            self._topics[record, key] = Topic(ruleset(ranked), ranked)
+        return self._topics[record, key]
+
+    def stated(self) -> list[tuple[str, str, Answer]]:
+        """Record, key and answer, for each path that has one."""
+        return [
+            (record, key, answer)
+            for (record, key), answers in self._stated.items()
+            for answer in answers.values()
+        ]

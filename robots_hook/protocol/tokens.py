@@ -1,0 +1,22 @@
+"""Which crawler a `User-agent` value names."""
+
+import re
+
+EVERYONE = "*"
+
+_DECORATED = re.compile(r"([\w.-]+)(?:/v?\d[\w.]*|\*+)|(\*)[ \t].*")
+
+
+def token_key(value: str) -> str:
+    """The name by which groups are matched: whole, in lower case.
+
+    `GPTBot/1.0`, `GPTBot*` and `* text` are outside RFC 9309's grammar. They are read as Google's
+    parser and their authors read them.
+    """
+    decorated = _DECORATED.fullmatch(value) if "/" in value or "*" in value else None
+    return ((decorated[1] or decorated[2]) if decorated else value).lower()
+
+
+def is_policy_token(key: str) -> bool:
+    """A purpose in place of a crawler, such as `__usage_ai-training` (an IETF draft)."""
+    return key.startswith("__usage_")

@@ -1,0 +1,23 @@
+"""The rules. Each is one file, named for its id, that defines `RULE`; its docstring is its page."""
+
+from __future__ import annotations
+
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from robots_hook.plugins import names_in
+
+if TYPE_CHECKING:
+    from robots_hook.model.case import LintRule
+
+
+def rule_ids() -> list[str]:
+    return names_in(__path__)
+
+
+@cache
+def all_rules() -> dict[str, LintRule]:
+    """By stage, so that causes come before their effects."""
+    rules = [import_module(f"{__name__}.{name.replace('-', '_')}").RULE for name in rule_ids()]
+    return {rule.id: rule for rule in sorted(rules, key=lambda rule: rule.stage)}

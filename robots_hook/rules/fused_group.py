@@ -1,0 +1,84 @@
+"""A group with no Allow or Disallow runs into the next one and takes its rules.
+
+Only an Allow or a Disallow ends a run of `User-agent` lines. A signal, a `Crawl-delay` or a
+`Sitemap` does not, and neither does a blank line. Some parsers do end the group there, so the same
+file means two things. Where only a blank line stands between, this is a warning.
+
+Give the upper group a rule of its own, such as `Allow: /`. If the crawlers are meant to share the
+rules, stack their `User-agent` lines with nothing between them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from robots_hook.edits.edit import insert_before
+from robots_hook.model.case import STRUCTURE, Case, Example, LintRule
+from robots_hook.model.problem import Diagnostic, Label, Problem, on_purpose, proof, remedy
+from robots_hook.protocol.groups import Group, rule_on
+from robots_hook.protocol.lines import KNOWN_KEYS, Line
+from robots_hook.protocol.tokens import token_key
+from robots_hook.wording import code, name
+
+
+def find(case: Case) -> Iterator[Problem]:
+    robots = case.robots
+    for group in robots.groups:
+        section: list[str] = []
+        for upper, lower in pairwise(group.agents) if group.rule_lines else ():
+            section.append(token_key(upper.value))
+            between = robots.lines[upper.number : lower.number - 1]
+            records = [line for line in between if line.key in KNOWN_KEYS]
+            parted = any(line.is_blank for line in between) and not robots.is_double_spaced
+            if (records or parted) and section != [token_key(group.agents[-1].value)]:
+                yield _problem(case, group, section, (upper, lower), records)
+                section = []
+
+
+def _problem(
+    case: Case, group: Group, tokens: list[str], pair: tuple[Line, Line], records: list[Line]
+) -> Problem:
+    upper, lower = pair
+    who = case.who(tokens)
+    gap = f"{code(records[0].record)} does not" if records else "a blank line does not"
+    closed = _closed_url(case, group, tokens[0])
+    diagnostic = Diagnostic(
+        f"the group of {who} runs into that of {name(lower.value)}, and takes its rules",
+        [
+            Label(upper, "no Allow or Disallow follows this line"),
+            Label(lower, "so this is still the same group", primary=False),
+        ],
+        [
+            *(proof(f"{code(url)} is disallowed to {case.who(tokens[:1])} too") for url in closed),
+            remedy(f"give the upper group a rule of its own, such as `Allow: /`; {gap} end it"),
+            on_purpose("stack the `User-agent` lines with nothing between them"),
+        ],
+        closed,
+    )
+    level = "error" if records else "warning"
+    # What a group takes is new when another group is put below it.
+    key = token_key(lower.value) if records else "blank line"
+    meant = [insert_before(lower, ["Allow: /"])]
+    return Problem(upper, diagnostic, key, tokens if records else tokens[:1], level, level, meant=meant)
+
+
+def _closed_url(case: Case, group: Group, token: str) -> list[str]:
+    closed = case.search.disallowed(case.robots.policy(token).rules)
+    for rule in map(rule_on, group.rule_lines[:20]):
+        if rule and not rule.allow and (url := case.search.example(rule.glob, closed)):
+            return [url]
+    return []
+
+
+_FILE = "User-agent: Slurp\nCrawl-delay: 20\n{}\nUser-agent: CCBot\nDisallow: /\n"
+RULE = LintRule(
+    "fused-group",
+    "error",
+    __doc__,
+    failing=Example(_FILE.format("")),
+    passing=Example(_FILE.format("Allow: /\n")),
+    find=find,
+    stage=STRUCTURE,
+    reference="https://www.rfc-editor.org/rfc/rfc9309#section-2.2.4",
+)

@@ -1,0 +1,93 @@
+"""A rule matches nothing.
+
+A rule is compared with a URL's path from its first character, so it must start with `/` or `*`. A
+whole URL, a path with no leading slash, several paths on one line, or an invisible character match
+no URL that the site has. A path that is not UTF-8 is a warning.
+
+`fix` leaves these to you, since mending one changes what crawlers may fetch.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from robots_hook.edits.edit import replace
+from robots_hook.model.case import SPELLING, Case, Example, LintRule
+from robots_hook.model.problem import Diagnostic, Label, Problem, proof, remedy
+from robots_hook.protocol.groups import Group
+from robots_hook.protocol.lines import Line, usual_spelling
+from robots_hook.protocol.lookalikes import as_it_looks, first_lookalike, first_unseen
+from robots_hook.protocol.patterns import read_rule
+from robots_hook.wording import character_name, code, is_stray_byte
+
+_NEXT_PATH = r"(?:[,;]?[ \t]|[,;](?=/\w))(?=/)|[ \t](?i:(?:dis)?allow) ?: ?"
+
+
+def find(case: Case) -> Iterator[Problem]:
+    for group in case.robots.groups:
+        for line in group.rule_lines:
+            value = line.value
+            plain = value.startswith(("/", "*")) and value.isascii() and value.isprintable()
+            if not value or (plain and " " not in value and "," not in value and ";" not in value):
+                continue
+            if fault := _fault(value[:2000]):
+                yield _problem(case, group, line, *fault)
+            elif stray := next(filter(is_stray_byte, value), None):
+                yield _not_utf8(line, stray)
+
+
+def _fault(value: str) -> tuple[str, list[str]] | None:
+    """Why it matches nothing, and the paths that were probably meant."""
+    # Joiners are a part of ordinary words in Persian and in emoji.
+    unseen = first_unseen(re.sub(r"(?<=[^\0-\x7f])[\u200c\u200d]", "", value))
+    if odd := unseen or first_lookalike(value[0]):
+        return f"it holds {character_name(odd)}", [as_it_looks(value).strip()]
+    if origin := re.match(r"(?i)https?://[^/]*|www\.[^/]*(?=/)", value):
+        return "it is a whole URL, not a path", [value[origin.end() :] or "/"]
+    paths = [path.strip() for path in re.split(_NEXT_PATH, value) if path.strip()]
+    if len(paths) > 1:
+        return "a line takes one path", [path for path in paths if not path.startswith("//")]
+    if not value.startswith(("/", "*")):
+        bare = value.strip("\"'").replace("\\", "/").removeprefix("./")
+        lead = "/*" if bare.startswith(("?", "&", ".")) else "/"
+        return "it does not start with `/`", [bare if bare.startswith("/") else lead + bare]
+    return None
+
+
+def _problem(case: Case, group: Group, line: Line, why: str, paths: list[str]) -> Problem:
+    lines = [f"{usual_spelling(line.key)}: {path}" for path in paths]
+    search, rules = case.search, case.robots.policy(next(iter(group.tokens))).rules
+    unmoved = search.disallowed(rules) if line.key == "allow" else search.allowed(rules)
+    meant = read_rule(paths[0]) if paths else None
+    url = meant and search.example(meant.glob, unmoved.throughout)
+    urls = [url] if url else []
+    verdict = "disallowed" if line.key == "allow" else "allowed"
+    diagnostic = Diagnostic(
+        f"{code(line.record)} matches nothing: {why}",
+        [Label(line, "no URL's path looks like this")],
+        [*(proof(f"{code(url)} is still {verdict}") for url in urls), remedy("write:", lines)],
+        urls,
+    )
+    return Problem(line, diagnostic, line.record, kind=why, meant=[replace(line, *lines)])
+
+
+def _not_utf8(line: Line, stray: str) -> Problem:
+    diagnostic = Diagnostic(
+        f"{code(line.record)} holds {character_name(stray)}",
+        [Label(line, "it matches that byte, not the letter as URLs spell it")],
+        [remedy("save the file as UTF-8, or percent-encode the path")],
+    )
+    return Problem(line, diagnostic, line.record, kind="encoding", level="warning")
+
+
+RULE = LintRule(
+    "invalid-path",
+    "error",
+    __doc__,
+    failing=Example("User-agent: *\nDisallow: internal/\n"),
+    passing=Example("User-agent: *\nDisallow: /internal/\n"),
+    find=find,
+    stage=SPELLING,
+    reference="https://www.rfc-editor.org/rfc/rfc9309#section-2.2.2",
+)

@@ -1,0 +1,123 @@
+"""A signal has a value that is not understood.
+
+`Content-Signal` takes `search`, `ai-input` and `ai-train` with `yes` or `no`, and `use` with
+`immediate`, `reference` or `full`. `Content-Usage`, an IETF draft, takes `train-ai`, `ai-use` and
+`search` with `y` or `n`, in lower case only. Items are parted by commas, and a path may lead. An
+unknown key is a warning.
+
+`fix` rewrites a value that has one reading, such as `train-ai=no` for `train-ai=n`.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from robots_hook.edits.edit import replace
+from robots_hook.model.case import SPELLING, Case, Example, LintRule, certain_edits
+from robots_hook.model.problem import Diagnostic, Label, Problem, proof, remedy
+from robots_hook.protocol.lines import usual_spelling
+from robots_hook.protocol.lookalikes import as_it_looks, first_lookalike
+from robots_hook.protocol.signals import ANSWERS, VOCABULARY, Statement
+from robots_hook.wording import character_name, code, listing, nearest
+
+_MEANINGS = {"no": 0, "n": 0, "false": 0, "yes": 1, "y": 1, "true": 1}
+
+
+def find(case: Case) -> Iterator[Problem]:
+    for group in (case.robots.orphans, *case.robots.groups):
+        for statement in group.statements:
+            vocabulary = VOCABULARY[statement.record]
+            items = [*statement.faults, *statement.values]
+            unknown = [_key(item) for item in items if _is_unknown_key(item, statement.record)]
+            faults = [item for item in statement.faults if _key(item) not in unknown]
+            if faults:
+                yield _not_understood(case, statement, faults[0])
+            elif unknown:
+                yield _unknown_key(statement, unknown[0], list(vocabulary))
+
+
+def _key(item: str) -> str:
+    return item.partition("=")[0].strip()
+
+
+def _is_unknown_key(item: str, record: str) -> bool:
+    """A well-formed item whose key is not in the vocabulary, or such a key alone."""
+    form = re.fullmatch(r"([a-z][a-z0-9_-]*)(=[\w-]+)?", item)
+    return bool(form) and _key(item) not in VOCABULARY[record] and item not in _MEANINGS
+
+
+def _not_understood(case: Case, statement: Statement, item: str) -> Problem:
+    line, record = statement.line, statement.record
+    odd = first_lookalike(item)
+    what = code(item) if item else "an empty value"
+    why = f": it holds {character_name(odd)}" if odd else ""
+    reading = _only_reading(statement)
+    key = _key(as_it_looks(item).lower())
+    values = VOCABULARY[record].get(key, ANSWERS[record])
+    if reading:
+        advice = f"write {code(line.with_value(reading).partition('#')[0].strip())}{case.fix_offer}"
+    else:
+        advice = f"write `key=value` items with commas between; {listing(values, code)} are values"
+    url = case.search.example(statement.scope.glob) or "/"
+    diagnostic = Diagnostic(
+        f"{what} is not understood in {usual_spelling(record)}{why}",
+        [Label(line, "this states less than it seems to")],
+        [proof(f"it states no preference for {code(url)}"), remedy(advice)],
+        [url],
+    )
+    meant = [replace(line, line.with_value(reading or _any_reading(statement)))]
+    return Problem(line, diagnostic, line.record, kind="value", meant=meant, certain=bool(reading))
+
+
+def _only_reading(statement: Statement) -> str | None:
+    """The value written rightly, where every item has one reading."""
+    text = as_it_looks(statement.line.value.removeprefix(statement.path or "")).lower()
+    text = text[:1000].lstrip("/* ")
+    pair = r"([a-z-]+) ?[=:] ?[\"']?([a-z]+)[\"']?"
+    if re.sub(pair, "", text).strip(",; \t"):
+        return None
+    items = []
+    for key, value in re.findall(pair, text):
+        choices = VOCABULARY[statement.record].get(key, ())
+        if choices == ANSWERS[statement.record] and value in _MEANINGS:
+            value = choices[_MEANINGS[value]]
+        if value not in choices:
+            return None
+        items.append(f"{key}={value}")
+    return _with_path(statement, items) if items else None
+
+
+def _any_reading(statement: Statement) -> str:
+    """The keys that the line mentions, with some valid value."""
+    vocabulary = VOCABULARY[statement.record]
+    keys = [key for key in vocabulary if key in statement.line.value.lower()] or list(vocabulary)
+    return _with_path(statement, [f"{key}={vocabulary[key][0]}" for key in keys])
+
+
+def _with_path(statement: Statement, items: list[str]) -> str:
+    return f"{statement.path or ''} {', '.join(items)}".lstrip()
+
+
+def _unknown_key(statement: Statement, key: str, keys: list[str]) -> Problem:
+    reversed_key = "-".join(reversed(key.split("-")))
+    meant = reversed_key if reversed_key in keys else nearest(key, keys, 0.7)
+    diagnostic = Diagnostic(
+        f"{code(key)} is not a known {usual_spelling(statement.record)} key",
+        [Label(statement.line, "readers skip a key that they do not know")],
+        [remedy(f"write `{meant}`" if meant else f"the keys are {listing(keys, code)}")],
+    )
+    return Problem(statement.line, diagnostic, f"key {key}", kind=key, level="warning")
+
+
+RULE = LintRule(
+    "invalid-signal",
+    "error",
+    __doc__,
+    failing=Example("User-agent: *\nContent-Usage: train-ai=no\nAllow: /\n"),
+    passing=Example("User-agent: *\nContent-Usage: train-ai=n\nAllow: /\n"),
+    find=find,
+    fix=certain_edits,
+    stage=SPELLING,
+    reference="https://contentsignals.org/",
+)

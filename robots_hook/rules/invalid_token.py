@@ -1,0 +1,108 @@
+"""A `User-agent` value names no crawler.
+
+A crawler looks for its own short token, such as `GPTBot`, alone on the line. An empty value, a
+list, a whole browser string, quotes, or a look-alike character match nothing, so the group does not
+reach the crawler that it was written for.
+
+It is a warning where parsers differ: `GPTBot/1.0`, `GPTBot*`, `*bot`, or a known token followed by
+more words.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from robots_hook.crawlers.table import known, spelling
+from robots_hook.crawlers.user_agents import Recogniser
+from robots_hook.diff.access import first_opening
+from robots_hook.edits.edit import replace
+from robots_hook.model.case import SPELLING, Case, Example, LintRule
+from robots_hook.model.problem import Diagnostic, Label, Problem, proof, remedy
+from robots_hook.protocol.lines import Line
+from robots_hook.protocol.lookalikes import as_it_looks, first_lookalike
+from robots_hook.protocol.robots import Robots
+from robots_hook.protocol.tokens import EVERYONE, token_key
+from robots_hook.wording import character_name, code
+
+
+class Fault(NamedTuple):
+    why: str
+    meant: list[str]  # the tokens to write
+    level: str = "error"
+
+
+def find(case: Case) -> Iterator[Problem]:
+    for group in case.robots.groups:
+        for line in group.agents:
+            if fault := _fault(line.value[:1000]):
+                yield _problem(case, line, fault)
+
+
+def _fault(value: str) -> Fault | None:
+    if value == EVERYONE or value.lower() in known() or re.fullmatch(r"(?a)[\w.-]+", value):
+        return None
+    words = value.split()
+    if not value:
+        return Fault("it is empty", [EVERYONE])
+    if odd := first_lookalike(value):
+        return Fault(f"it holds {character_name(odd)}", [as_it_looks(value).strip()])
+    if re.search(r"(?i)\s(dis)?allow ?:", value):
+        return Fault("a rule stands on the same line, and needs its own", words[:1])
+    if re.search(r"\(.*(;|http)|^[Mm]ozilla/.* ", value):
+        token = Recogniser(Robots(b"")).token(value)
+        return Fault("it is a whole browser string", [spelling(token)] if token else [])
+    if "," in value or (len(words) > 1 and all(word.lower() in known() for word in words)):
+        names = value.split(",") if "," in value else words
+        return Fault("a line takes one name, not a list", [n.strip() for n in names if n.strip()])
+    if value[0] in "\"'\u201c\u2018" or value[-1] in ";:":
+        return Fault("its punctuation is read as a part of it", [re.sub(r"[^\w .*-]", "", value)])
+    return _disputed(value, words)
+
+
+def _disputed(value: str, words: list[str]) -> Fault | None:
+    key = token_key(value)
+    if key != value.lower():
+        return Fault("some drop what follows the name, and some match nothing", [value[: len(key)]], "warning")
+    if "*" in value:
+        return Fault("`*` is no wildcard inside a name, to most of them", [], "warning")
+    if len(words) > 1 and words[0].lower() in known():
+        return Fault("some read its first word alone, and some match nothing", [], "warning")
+    return None
+
+
+def _problem(case: Case, line: Line, fault: Fault) -> Problem:
+    is_error = fault.level == "error"
+    value = code(line.value) if line.value else "this `User-agent` line"
+    lines = [f"User-agent: {token}" for token in fault.meant]
+    advice = [remedy("write:", lines) if lines else remedy("write the crawler's token alone")]
+    urls = []
+    if is_error and fault.meant:
+        meant = token_key(fault.meant[0])
+        sides = case.robots.policy(token_key(line.value)).rules, case.robots.policy(meant).rules
+        if opening := case.search.once(first_opening, *sides):
+            urls = [opening.url]
+            advice.insert(0, proof(f"{code(opening.url)} is still allowed to {case.who([meant])}"))
+    lead = f"{value} names no crawler" if is_error else f"parsers differ on {value}"
+    label = Label(line, "not a token that a crawler looks for")
+    return Problem(
+        line,
+        Diagnostic(f"{lead}: {fault.why}", [label], advice, urls),
+        key=line.value.lower(),
+        tokens=[token_key(line.value)] if line.value else [],
+        kind=fault.why,
+        level=fault.level,
+        meant=[replace(line, *(lines or ["User-agent: another-crawler"]))],
+    )
+
+
+RULE = LintRule(
+    "invalid-token",
+    "error",
+    __doc__,
+    failing=Example("User-agent: GPTBot, CCBot\nDisallow: /\n"),
+    passing=Example("User-agent: GPTBot\nUser-agent: CCBot\nDisallow: /\n"),
+    find=find,
+    stage=SPELLING,
+)

@@ -1,0 +1,65 @@
+"""A waiver is malformed, or waives nothing.
+
+A waiver is a comment: `# robots-hook: allow RULE [PATH...] -- REASON`. It covers the tokens of the
+group that it stands in; directly above a `User-agent` line, it belongs to the group below. With
+`allow-file` in place of `allow`, it covers the whole file.
+
+One with no reason or an unknown rule is an error, and waives nothing. One that finds nothing to
+waive is a warning, unless its rule judges only changes or did not run.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from robots_hook.model.case import Case, Example, LintRule
+from robots_hook.model.problem import Diagnostic, Label, Problem, remedy
+from robots_hook.model.waivers import Waiver
+
+ID = "invalid-waiver"
+
+
+def find(case: Case) -> Iterator[Problem]:
+    for line, fault in case.waivers.malformed:
+        diagnostic = Diagnostic(
+            f"this waiver {fault}",
+            [Label(line, "so it waives nothing")],
+            [remedy("write it as `# robots-hook: allow RULE -- REASON`")],
+        )
+        yield Problem(line, diagnostic, key=line.text.strip(), kind=fault)
+    used = {rule: _used(case, rule) for rule in case.waivers.rules if _can_tell(case, rule)}
+    for waiver in case.waivers.written:
+        if waiver.line and waiver.rule in used and waiver not in used[waiver.rule]:
+            diagnostic = Diagnostic(
+                f"this waiver of `{waiver.rule}` waives nothing",
+                [Label(waiver.line, "no such finding here")],
+                [remedy("delete it, or move it into the group that it is meant for")],
+            )
+            key = " ".join([waiver.rule, *waiver.paths])
+            yield Problem(waiver.line, diagnostic, key, kind=waiver.rule, level="warning")
+
+
+def _can_tell(case: Case, rule_id: str) -> bool:
+    rule = case.rules[rule_id]
+    return rule_id != ID and case.runs(rule) and not rule.changes_only
+
+
+def _used(case: Case, rule: str) -> set[Waiver]:
+    return {
+        waiver
+        for problem in case.problems(case.rules[rule])
+        for token in problem.tokens or [None]
+        for waiver in case.waivers.covering(rule, problem, token)
+    }
+
+
+_FILE = "User-agent: *\nDisallow: /cart\n\nUser-agent: Twitterbot\n{}\nAllow: /\n"
+RULE = LintRule(
+    ID,
+    "error",
+    __doc__,
+    failing=Example(_FILE.format("# robots-hook: allow dropped-disallow")),
+    passing=Example(_FILE.format("# robots-hook: allow dropped-disallow -- link previews")),
+    find=find,
+    reference="https://www.rfc-editor.org/rfc/rfc9309#section-2.2.3",
+)

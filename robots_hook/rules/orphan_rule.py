@@ -1,0 +1,97 @@
+"""A rule or a signal stands outside the group that it was meant for.
+
+Above the first `User-agent` line, it belongs to no group, and crawlers ignore it. And where the
+file's only signal stands apart at the end, it looks file-wide, like a `Sitemap`, but belongs to the
+last named group alone.
+
+Move it under `User-agent: *`. `fix` does so for a signal at the top, where `*` has none.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from robots_hook.edits.edit import Edit, insert_after, insert_before, replace
+from robots_hook.model.case import STRUCTURE, Case, Example, LintRule, certain_edits
+from robots_hook.model.problem import Diagnostic, Label, Problem, on_purpose, proof, remedy
+from robots_hook.protocol.groups import rule_on
+from robots_hook.protocol.lines import FILE_KEYS, Line
+from robots_hook.protocol.robots import Robots
+from robots_hook.protocol.tokens import EVERYONE
+from robots_hook.wording import code
+
+
+def find(case: Case) -> Iterator[Problem]:
+    robots = case.robots
+    for line in robots.orphans.rule_lines:
+        if line.value:
+            yield _above_every_group(case, line, certain=False)
+    has_a_place = bool(robots.wildcard.groups) and not robots.wildcard.signals.statements
+    for statement in robots.orphans.statements:
+        yield _above_every_group(case, statement.line, has_a_place and not statement.faults)
+    for line in _trailing_signals(robots):
+        yield _at_the_end(case, line)
+
+
+def _above_every_group(case: Case, line: Line, certain: bool) -> Problem:
+    rule = rule_on(line) if line.key == "disallow" else None
+    url = rule and case.search.example(rule.glob, case.search.allowed(case.robots.wildcard.rules))
+    urls = [url] if url else []
+    advice = "put `User-agent: *` above it"
+    if case.robots.groups:
+        advice = f"move it below a `User-agent` line{case.fix_offer if certain else ''}"
+    diagnostic = Diagnostic(
+        f"{code(line.record)} belongs to no group, so crawlers ignore it",
+        [Label(line, "no `User-agent` line stands above this")],
+        [*(proof(f"{code(url)} is still allowed under `*`") for url in urls), remedy(advice)],
+        urls,
+    )
+    meant = _under_wildcard(case.robots, line)
+    return Problem(line, diagnostic, line.record, kind="above", meant=meant, certain=certain)
+
+
+def _trailing_signals(robots: Robots) -> list[Line]:
+    signals = [each.line for group in robots.groups for each in group.statements]
+    last = robots.groups[-1] if signals else None
+    if not last or len(robots.groups) < 2 or EVERYONE in last.tokens or robots.is_double_spaced:
+        return []
+    body_end = (last.rule_lines or last.agents)[-1].number
+    between = robots.lines[body_end : signals[0].number - 1]
+    return signals if any(line.is_blank or line.key in FILE_KEYS for line in between) else []
+
+
+def _at_the_end(case: Case, line: Line) -> Problem:
+    last = case.robots.groups[-1]
+    url = case.search.open_url(case.robots.wildcard.rules)
+    urls = [url] if url else []
+    diagnostic = Diagnostic(
+        f"{code(line.record)} looks file-wide, but is for {case.who(list(last.tokens))} alone",
+        [Label(line, "a signal belongs to the group above it, blank lines or not")],
+        [
+            *(proof(f"other crawlers may fetch {code(url)} with no signal") for url in urls),
+            remedy("move it under `User-agent: *`, and repeat it in each named group"),
+            on_purpose(f"move it directly below line {last.agents[-1].number}"),
+        ],
+        urls,
+    )
+    meant = [insert_after(group.agents[-1], [line.text]) for group in case.robots.groups]
+    return Problem(line, diagnostic, f"end {line.record}", kind="end", meant=meant)
+
+
+def _under_wildcard(robots: Robots, line: Line) -> list[Edit]:
+    if not robots.wildcard.groups:
+        return [insert_before(line, ["User-agent: *"])]
+    return [replace(line), insert_after(robots.wildcard.groups[0].agents[-1], [line.text])]
+
+
+RULE = LintRule(
+    "orphan-rule",
+    "error",
+    __doc__,
+    failing=Example("Content-Signal: ai-train=no\n\nUser-agent: *\nAllow: /\n"),
+    passing=Example("User-agent: *\nContent-Signal: ai-train=no\nAllow: /\n"),
+    find=find,
+    fix=certain_edits,
+    stage=STRUCTURE,
+    reference="https://www.rfc-editor.org/rfc/rfc9309#section-2.2.2",
+)

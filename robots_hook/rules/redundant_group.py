@@ -1,0 +1,55 @@
+"""A named group says just what `*` says, and could go.
+
+Without it, the crawler would read `*` and get the same verdicts, signals and delay, and would follow
+later edits to `*` as well. Groups of crawlers that are reported to ignore `*`, or to fall back to
+another named group, are needed and are left alone.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from robots_hook.crawlers.table import known, never_reads_wildcard
+from robots_hook.diff.access import say_the_same
+from robots_hook.model.case import Case, Example, LintRule, tokens_of
+from robots_hook.model.problem import Diagnostic, Label, Problem, remedy
+from robots_hook.protocol.groups import Policy
+
+
+def find(case: Case) -> Iterator[Problem]:
+    wildcard = case.robots.wildcard
+    for policy in case.robots.named_policies if wildcard.groups else ():
+        if set(policy.groups).isdisjoint(wildcard.groups) and _repeats_wildcard(case, policy):
+            for key in policy.tokens:
+                if not never_reads_wildcard(key) and not _falls_back_elsewhere(case, key):
+                    yield Problem(case.robots.agents[key], tokens=[key])
+
+
+def _repeats_wildcard(case: Case, policy: Policy) -> bool:
+    return say_the_same(case.search, case.robots.wildcard, policy)
+
+
+def _falls_back_elsewhere(case: Case, key: str) -> bool:
+    fallback = known()[key].fallback.lower() if key in known() else ""
+    return not _repeats_wildcard(case, case.robots.policy(fallback))
+
+
+def describe(case: Case, problems: Sequence[Problem]) -> Diagnostic:
+    tokens = tokens_of(problems)
+    return Diagnostic(
+        f"{case.who(tokens)} {'is' if len(tokens) == 1 else 'are'} told just what `*` says",
+        [Label(case.robots.agents[key], "a copy, to be kept in step by hand") for key in tokens],
+        [remedy("delete the group, and `*` applies")],
+    )
+
+
+_FILE = "User-agent: *\nDisallow: /admin/\n\nUser-agent: Bingbot\nDisallow: /admin/\n"
+RULE = LintRule(
+    "redundant-group",
+    "note",
+    __doc__,
+    failing=Example(_FILE),
+    passing=Example(_FILE + "Disallow: /search\n"),
+    find=find,
+    describe=describe,
+)

@@ -1,0 +1,117 @@
+"""A new `User-agent` line lands inside a group and takes its later Disallows.
+
+A group ends at the next `User-agent` line, not at a blank one. Lines below a pasted group belong
+to that group, so URLs open to the crawlers that they were written for.
+
+Move the new group below the last rule of the one that it split.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from robots_hook.diff.access import openings
+from robots_hook.edits.edit import insert_after, replace
+from robots_hook.model.case import STRUCTURE, Case, Example, LintRule
+from robots_hook.model.problem import Diagnostic, Label, Problem, proof, remedy
+from robots_hook.protocol.groups import Group, rule_on
+from robots_hook.protocol.lines import Line
+from robots_hook.protocol.robots import Robots
+from robots_hook.wording import code, listing, name
+
+ID = "split-group"
+
+
+def find(case: Case) -> Iterator[Problem]:
+    return case.against_every_parent(_splits)
+
+
+def _splits(parent: Case, case: Case) -> Iterator[Problem]:
+    gained = _mentions(case.robots) - _mentions(parent.robots)
+    host = None  # the last group that is not new
+    for group in case.robots.groups if gained else ():
+        if any(key not in gained for key in group.tokens) or not _is_new(parent, case, group):
+            host = group
+        elif host and (taken := _taken(parent, case, host, group)):
+            yield from _problem(parent, case, host, group, taken)
+
+
+def _mentions(robots: Robots) -> Counter[str]:
+    return Counter(key for group in robots.groups for key in group.tokens)
+
+
+def _is_new(parent: Case, case: Case, group: Group) -> bool:
+    """A token may have gained a group and kept an old one, which starts as it did."""
+    old_groups = parent.robots.policy(next(iter(group.tokens))).groups
+    return not any(
+        old.tokens.keys() == group.tokens.keys() and _records(old)[:1] == _records(group)[:1]
+        for old in old_groups
+    )
+
+
+def _records(group: Group) -> list[str]:
+    return [line.record for line in group.rule_lines]
+
+
+def _taken(parent: Case, case: Case, host: Group, intruder: Group) -> list[Line]:
+    """The intruder's lines that followed all that the host still has of its old rules."""
+    key = next(iter(host.tokens))
+    if key not in parent.robots.agents:
+        return []
+    before, after = parent.robots.policy(key), case.robots.policy(key)
+    if before.rules is after.rules:
+        return []
+    case.search.meter.spend(len(before.rule_lines) + len(host.rule_lines))
+    place = {line.record: line.number for line in reversed(before.rule_lines)}
+    kept = [place[record] for record in _records(host) if record in place]
+    if not kept:
+        return []  # the group was rewritten, not cut
+    return [line for line in intruder.rule_lines if place.get(line.record, 0) > max(kept)]
+
+
+def _problem(
+    parent: Case, case: Case, host: Group, intruder: Group, taken: list[Line]
+) -> Iterator[Problem]:
+    rules = set(map(rule_on, taken))
+    opened = {}
+    for key in host.tokens:
+        sides = parent.robots.policy(key).rules, case.robots.policy(key).rules
+        if urls := [o.url for o in case.search.once(openings, *sides) if o.disallow in rules]:
+            opened[key] = urls
+    if not opened:
+        return
+    tokens, agent, last = list(opened), intruder.agents[0], host.rule_lines[-1]
+    urls = opened[tokens[0]]
+    diagnostic = Diagnostic(
+        f"the new {name(agent.value)} group cuts another in two, "
+        f"and opens {listing(urls, code, most=2)} to {case.who(tokens)}",
+        [
+            Label(agent, "the group above ends here"),
+            *(Label(line, "now a part of the new group", primary=False) for line in taken),
+        ],
+        [
+            proof(f"{code(urls[0])} was disallowed to {case.who(tokens[:1])}, and is now allowed"),
+            remedy(f"move these back up, below line {last.number}:", [t.content for t in taken]),
+            case.waiver_advice(ID),
+        ],
+        urls,
+    )
+    meant = [insert_after(last, [line.text for line in taken]), *map(replace, taken)]
+    yield Problem(agent, diagnostic, tokens=tokens, kind=agent.number, meant=meant)
+
+
+_BEFORE = "User-agent: *\nDisallow: /tmp/\nDisallow: /admin/\n"
+RULE = LintRule(
+    ID,
+    "error",
+    __doc__,
+    failing=Example(
+        "User-agent: *\nDisallow: /tmp/\nUser-agent: CCBot\nDisallow: /\nDisallow: /admin/\n",
+        _BEFORE,
+    ),
+    passing=Example(_BEFORE + "\nUser-agent: CCBot\nDisallow: /\n", _BEFORE),
+    find=find,
+    stage=STRUCTURE,
+    changes_only=True,
+)

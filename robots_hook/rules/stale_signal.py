@@ -1,0 +1,95 @@
+"""`*` turns a key to no, and a group that agreed with it still says yes.
+
+A group that repeats the `*` signal is a copy, and a copy does not follow the original. A group that
+already differed from `*`, or that can fetch nothing, is left alone.
+
+Change the value in the group too, or waive the finding to keep the yes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from robots_hook.diff.signals import SignalChange, says, signal_changes
+from robots_hook.model.case import Case, Example, LintRule, tokens_of
+from robots_hook.model.problem import Diagnostic, Label, Problem, proof, remedy
+from robots_hook.protocol.groups import Policy
+from robots_hook.protocol.patterns import read_rule
+from robots_hook.protocol.signals import REFUSALS, WHOLE_SITE
+from robots_hook.wording import code
+
+ID = "stale-signal"
+
+
+def find(case: Case) -> Iterator[Problem]:
+    return case.against_every_parent(_left_behind)
+
+
+def _left_behind(parent: Case, case: Case) -> Iterator[Problem]:
+    before, after = parent.robots, case.robots
+    for change in signal_changes(case.search, before.wildcard.signals, after.wildcard.signals):
+        if change.before is None or change.after not in REFUSALS:
+            continue
+        said = f"{change.key}={change.after}"
+        for key in after.agents:
+            if not (after.names(key) and before.names(key)):
+                continue
+            policy = after.policy(key)
+            url = _stale_url(parent, case, change, before.policy(key), policy)
+            if url and (answer := policy.signals.topic(change.record, change.key).answer(url)):
+                line = answer.statement.line
+                yield Problem(line, key=said, tokens=[key], kind=said, detail=(change, url))
+
+
+def _stale_url(
+    parent: Case, case: Case, change: SignalChange, was: Policy, now: Policy
+) -> str | None:
+    search = case.search
+    wanted = [
+        (parent.robots.wildcard, change.before),
+        (case.robots.wildcard, change.after),
+        (was, change.before),
+        (now, change.before),
+    ]
+    demands = [
+        says(search, policy.signals.topic(change.record, change.key), {value}.__contains__)
+        for policy, value in wanted
+    ]
+    scope = read_rule(change.path or "") or WHOLE_SITE
+    return search.example(scope.glob, *demands, search.allowed(now.rules))
+
+
+def describe(case: Case, problems: Sequence[Problem]) -> Diagnostic:
+    tokens = tokens_of(problems)
+    change, url = problems[0].detail
+    old, new = (code(f"{change.key}={value}") for value in (change.before, change.after))
+    theirs = case.robots.wildcard.signals.topic(change.record, change.key).answer(url)
+    labels = [Label(theirs.statement.line, "changed here", primary=False)] if theirs else []
+    return Diagnostic(
+        f"`*` now says {new}, but {case.who(tokens)} "
+        f"{'is' if len(tokens) == 1 else 'are'} still told {old}",
+        labels + [Label(p.line, "but not here") for p in problems if p.line],
+        [
+            proof(f"{case.who(tokens[:1])} may fetch {code(url)}, marked {old}"),
+            remedy(f"write {new} in the group too"),
+            case.waiver_advice(ID),
+        ],
+        [url],
+    )
+
+
+_FILE = (
+    "User-agent: *\nContent-Signal: ai-train={}\nAllow: /\n\n"
+    "User-agent: GPTBot\nContent-Signal: ai-train={}\nAllow: /\n"
+)
+RULE = LintRule(
+    ID,
+    "error",
+    __doc__,
+    failing=Example(_FILE.format("no", "yes"), _FILE.format("yes", "yes")),
+    passing=Example(_FILE.format("no", "no"), _FILE.format("yes", "yes")),
+    find=find,
+    describe=describe,
+    changes_only=True,
+    reference="https://contentsignals.org/",
+)

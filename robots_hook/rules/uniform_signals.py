@@ -1,0 +1,48 @@
+"""Search and training crawlers all carry the same signals.
+
+Groups are a way to tell them different things. Where they are all told the same, it is worth one
+look whether that was decided or only copied. This shows in `audit` alone, since `fix` writes just
+that.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from robots_hook.crawlers.table import known
+from robots_hook.model.case import Case, Example, LintRule
+from robots_hook.model.problem import Diagnostic, Label, Problem, remedy
+
+
+def find(case: Case) -> Iterator[Problem]:
+    robots = case.robots
+    if not robots.uses_signals:
+        return
+    fetching = [key for key in robots.agents if key in known() and case.can_fetch(robots.policy(key))]
+    searching = [key for key in fetching if known()[key].role in ("search", "ai-search")]
+    training = [key for key in fetching if known()[key].role == "ai-training"]
+    told = {robots.policy(key).signals.content for key in searching + training}
+    if searching and training and len(told) == 1 and all(told):
+        diagnostic = Diagnostic(
+            f"{case.who(searching)} (search) and {case.who(training)} (training) "
+            "carry the same signals",
+            [Label(robots.agents[key], "told the same as the others") for key in searching + training],
+            [remedy("nothing, if that is what you mean; else state each role's own values")],
+        )
+        yield Problem(robots.agents[training[0]], diagnostic, tokens=searching + training)
+
+
+_FILE = (
+    "User-agent: Googlebot\nContent-Signal: search=yes\nAllow: /\n\n"
+    "User-agent: GPTBot\nContent-Signal: {}\nAllow: /\n"
+)
+RULE = LintRule(
+    "uniform-signals",
+    "note",
+    __doc__,
+    failing=Example(_FILE.format("search=yes")),
+    passing=Example(_FILE.format("ai-train=no")),
+    find=find,
+    audit_only=True,
+    reference="https://contentsignals.org/",
+)

@@ -1,0 +1,126 @@
+"""A line is not one that crawlers know.
+
+It is a typo, it lacks its colon, or it is a directive such as `Noindex` that RFC 9309 does not
+have. The message says where Google's parser still accepts it; verdicts here do not. A misspelt
+`Disallow` or `User-agent` is an error, since a rule is lost or lands in the wrong group.
+
+`fix` mends a slip where that opens nothing and closes only what `*` disallows.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from robots_hook.edits.edit import replace
+from robots_hook.model.case import SPELLING, Case, Example, LintRule, certain_edits
+from robots_hook.model.problem import Diagnostic, Label, Problem, proof, remark, remedy
+from robots_hook.protocol.lines import KNOWN_KEYS, Line, usual_spelling
+from robots_hook.protocol.lookalikes import as_it_looks, first_lookalike
+from robots_hook.protocol.patterns import read_rule
+from robots_hook.protocol.tokens import EVERYONE
+from robots_hook.wording import character_name, code, nearest
+
+# Google's parser matches keys by these prefixes.
+_GOOGLE_KEYS = (
+    *("user-agent", "useragent", "user agent", "allow", "sitemap", "site-map", "disallow"),
+    *("dissallow", "dissalow", "disalow", "diasllow", "disallaw"),
+)
+_ROBOTS_TAGS = ("noindex", "nofollow", "noarchive", "nosnippet")
+
+
+def find(case: Case) -> Iterator[Problem]:
+    for line in _without_front_matter(case.robots.lines):
+        if line.key not in KNOWN_KEYS and as_it_looks(line.content).strip():
+            case.search.meter.spend(50)
+            yield _slip(case, line) or _stranger(line)
+
+
+def _without_front_matter(lines: list[Line]) -> list[Line]:
+    if lines and lines[0].content in ("---", "+++"):
+        for line in lines[1:]:
+            if line.content == lines[0].content:
+                return lines[line.number :]
+    return lines
+
+
+@lru_cache(maxsize=1024)
+def _meant_key(word: str) -> str | None:
+    return word if word in KNOWN_KEYS else nearest(word, sorted(KNOWN_KEYS), 0.8)
+
+
+def _slip(case: Case, line: Line) -> Problem | None:
+    text = as_it_looks(line.content)[:2000].strip().lstrip("\ufffd\udcef\udcbb\udcbf\xef\xbb\xbf")
+    parts = re.match(r"(?i)(user[ _]agent|[a-z][\w-]*)(?:\s*[:;=]|\s|(?=/))\s*(.*)", text)
+    parts = re.match(r"([A-Za-z][\w -]{0,20}?)\s*:\s*(.*)", text) or parts
+    key = parts and _meant_key(parts[1].lower())
+    if not parts or not key:
+        return None
+    lacks_colon = ":" not in text[: parts.start(2)]
+    if lacks_colon and len(parts[2].split()) > 1 and "=" not in parts[2]:
+        return None  # prose that happens to start with the word
+    if odd := first_lookalike(line.content.removesuffix(parts[2])):
+        why = f"it holds {character_name(odd)}"
+    elif lacks_colon:
+        why = "it lacks its colon"
+    elif not line.content[0].isascii():
+        why = f"it starts with {character_name(line.content[0])}"
+    else:
+        why = f"`{usual_spelling(key)}` is misspelt"
+    mended = f"{usual_spelling(key)}: {parts[2]}".rstrip()
+    urls = _still_open(case, line, parts[2]) if key == "disallow" else []
+    advice = [*(proof(f"{code(url)} is still allowed") for url in urls), remedy("write:", [mended])]
+    accepted = "Google's parser still accepts it; other crawlers need not"
+    advice.append(remark(accepted if _google_accepts(line) else "Google's parser skips it too"))
+    message = f"crawlers may skip {code(line.content)}: {why}"
+    return Problem(
+        line,
+        Diagnostic(message, [Label(line, "not a line that RFC 9309 reads")], advice, urls),
+        key=line.content,
+        kind=why,
+        level="error" if key in ("disallow", "user-agent") else None,
+        meant=[replace(line, line.with_content(mended))],
+        certain=len(line.content) < 2000,
+    )
+
+
+def _google_accepts(line: Line) -> bool:
+    words = re.split("[ \t]+", line.content)
+    key = line.key or (words[0].lower() if len(words) == 2 and ":" not in line.content else "")
+    return key.startswith(_GOOGLE_KEYS)
+
+
+def _still_open(case: Case, line: Line, pattern: str) -> list[str]:
+    token = next(iter(case.robots.group_at(line.number).tokens), EVERYONE)
+    rule, allowed = read_rule(pattern), case.search.allowed(case.robots.policy(token).rules)
+    url = rule and case.search.example(rule.glob, allowed)
+    return [url] if url else []
+
+
+def _stranger(line: Line) -> Problem:
+    if line.key in _ROBOTS_TAGS:
+        kind = line.key
+        message = f"`{usual_spelling(kind)}` is no robots.txt rule, and Google's parser skips it"
+        advice = f"send `X-Robots-Tag: {kind}` with those pages, or use a robots `<meta>` tag"
+    else:
+        kind = "other"
+        message = f"{code(line.content)} is not a line that crawlers are known to read"
+        advice = "delete it, or start it with `#` if it is a comment"
+        if line.content.startswith("/"):
+            advice = "put `Disallow:` or `Allow:` before it: each path needs its own"
+    diagnostic = Diagnostic(message, [Label(line, "this has no effect")], [remedy(advice)])
+    return Problem(line, diagnostic, line.content, kind=kind)
+
+
+RULE = LintRule(
+    "unknown-directive",
+    "warning",
+    __doc__,
+    failing=Example("User-agent: *\nDissallow: /admin/\n"),
+    passing=Example("User-agent: *\nDisallow: /admin/\n"),
+    find=find,
+    fix=certain_edits,
+    stage=SPELLING,
+    reference="https://www.rfc-editor.org/rfc/rfc9309#section-2.2",
+)

@@ -1,0 +1,90 @@
+"""A token is retired, or one slip away from a known one.
+
+The group then misses the crawler that it was written for. A token that is merely unknown never
+raises this, and neither does one whose successor or right spelling is named in the file too.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+
+from robots_hook.crawlers.table import Crawler, known
+from robots_hook.diff.access import differing_url
+from robots_hook.model.case import Case, Example, LintRule
+from robots_hook.model.problem import Diagnostic, Label, Problem, proof, remedy
+from robots_hook.wording import code, name
+
+# Shorter names differ from other real crawlers by one letter: `bingbot`, `pingbot`.
+_LONG_NAME = 9
+
+
+def find(case: Case) -> Iterator[Problem]:
+    robots = case.robots
+    for key, line in robots.agents.items():
+        crawler = known().get(key)
+        meant = known().get(crawler.successor.lower()) if crawler else _slipped_from(key)
+        if not meant or robots.names(meant.token.lower()):
+            continue
+        what = "is retired; its successor is" if crawler else "is one slip away from"
+        advice = f"{'add' if crawler else 'write'} `User-agent: {meant.token}`"
+        url = differing_url(case.search, robots.policy(key).rules, robots.wildcard.rules)
+        urls = [url] if url else []
+        verdict = "allowed" if url and robots.allows(meant.token, url) else "disallowed"
+        evidence = [f"{code(u)} is {verdict} to {meant.token}, against this group" for u in urls]
+        diagnostic = Diagnostic(
+            f"{name(line.value)} {what} {meant.token} ({meant.operator})",
+            [Label(line, f"this does not name {meant.token}")],
+            [*map(proof, evidence), remedy(advice)],
+            urls,
+        )
+        yield Problem(line, diagnostic, tokens=[key], kind=meant.token)
+
+
+def _slipped_from(key: str) -> Crawler | None:
+    if len(key) > 40 or not key.isascii() or any(mark in key for mark in ",;:*\"'"):
+        return None
+    bare = _bare(key)
+    slips = _slips()
+    if bare in slips:
+        return slips[bare]
+    # One letter too many, or one wrong.
+    shorter = _each_letter_dropped(bare) if len(bare) >= _LONG_NAME else []
+    for place, rest in enumerate(shorter):
+        crawler = slips.get(rest)
+        right = _bare(crawler.token.lower()) if crawler else ""
+        if len(right) >= _LONG_NAME and rest in (right, right[:place] + right[place + 1 :]):
+            return None if bare[place].isdigit() else crawler
+    return None
+
+
+def _bare(key: str) -> str:
+    return key.replace("-", "").replace("_", "").replace(" ", "").replace(".", "")
+
+
+def _each_letter_dropped(word: str) -> list[str]:
+    return [word[:at] + word[at + 1 :] for at in range(len(word))]
+
+
+@cache
+def _slips() -> dict[str, Crawler]:
+    """Known names, without separators, and with a letter swapped, doubled or dropped."""
+    slips: dict[str, Crawler] = {}
+    for key, crawler in known().items():
+        word = _bare(key)
+        places = range(len(word) - 1) if len(word) > 4 else ()
+        variants = [word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in places]
+        variants += [word[: at + 1] + word[at:] for at in places]
+        variants += _each_letter_dropped(word) if len(word) >= _LONG_NAME - 1 else []
+        slips.update(dict.fromkeys(variants, crawler))
+    return slips | {_bare(key): crawler for key, crawler in known().items()}
+
+
+RULE = LintRule(
+    "unknown-token",
+    "warning",
+    __doc__,
+    failing=Example("User-agent: GTPBot\nDisallow: /\n"),
+    passing=Example("User-agent: MyOwnCrawler\nDisallow: /\n"),
+    find=find,
+)

@@ -1,0 +1,114 @@
+"""Crawlers will not read what the author sees.
+
+The file is UTF-16, an HTML page, RTF or a Git LFS pointer, or it holds conflict markers. Nothing
+else in such a file can be judged, so this is raised at every change to it.
+
+It is also raised for a name in the wrong case (`Robots.txt`), which most servers will not give to
+a crawler that asks for `/robots.txt`, and for rules past byte 512,000, which RFC 9309 lets a
+crawler skip. Those files are still judged in full.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from robots_hook.config.names import base_name
+from robots_hook.model.case import READING, UNJUDGEABLE, Case, Example, LintRule
+from robots_hook.model.problem import Diagnostic, Label, Problem, proof, remedy
+from robots_hook.protocol.groups import rule_on
+from robots_hook.protocol.lines import RULE_KEYS, SIGNAL_KEYS, Line
+from robots_hook.protocol.robots import Robots
+from robots_hook.wording import code, count
+
+PARSED_BYTES = 512_000
+_PAGE_TAGS = ("<!doctype", "<html", "<head", "<body", "<?xml", "<script", "<meta", "<title", "<h1")
+
+
+def find(case: Case) -> Iterator[Problem]:
+    if found := _wrong_format(case):
+        what, line, advice = found
+        labels = [Label(line, "not a robots.txt line")] if line else []
+        diagnostic = Diagnostic(f"the file {what}", labels, [remedy(advice)])
+        yield Problem(line, diagnostic, kind=UNJUDGEABLE, old=case.is_unchanged())
+        return
+    yield from _wrong_case(case)
+    yield from _oversized(case)
+
+
+def _wrong_format(case: Case) -> tuple[str, Line | None, str] | None:
+    robots, data = case.robots, case.robots.data
+    unread = "so crawlers find no rule in it"
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")) or data[:200].count(b"\0") > 3:
+        advice = "save it as UTF-8 (in PowerShell: `Set-Content -Encoding utf8`)"
+        return f"is UTF-16 or binary, not UTF-8, {unread}", None, advice
+    if data.startswith(b"{\\rtf"):
+        return f"is rich text (RTF), {unread}", robots.lines[0], "save it as plain text"
+    if data.startswith(b"version https://git-lfs."):
+        advice = "take it out of LFS: `git lfs untrack`, then `git add --renormalize`"
+        return "is a Git LFS pointer, not the rules themselves", robots.lines[0], advice
+    if b"<" not in data and b">" not in data:
+        return None
+    for line in robots.lines:
+        if line.text.startswith(("<<<<<<<", ">>>>>>>")) and line.text[7:8] in ("", " "):
+            advice = "finish the merge: keep the lines that you want, and delete the markers"
+            return "holds conflict markers, so crawlers read both sides", line, advice
+    if tag := _page_tag(robots):
+        advice = "serve the plain text of the rules here, not an error page or the site's shell"
+        return "is an HTML page, not a robots.txt", tag, advice
+    return None
+
+
+def _page_tag(robots: Robots) -> Line | None:
+    lines = [line for line in robots.lines if line.content]
+    markup = [line for line in lines if line.content.startswith("<")]
+    # A stray tag below real groups is only an unknown line.
+    if not markup or (robots.groups and markup[0] is not lines[0]):
+        return None
+    return next((line for line in markup if any(t in line.text.lower() for t in _PAGE_TAGS)), None)
+
+
+def _wrong_case(case: Case) -> Iterator[Problem]:
+    file_name = base_name(case.side.path)
+    if case.is_editable and file_name != "robots.txt" == file_name.lower():
+        diagnostic = Diagnostic(
+            f"the file is named {code(file_name)}, but crawlers ask for `/robots.txt`",
+            advice=[remedy(f"rename it in lower case: {code(f'git mv {file_name} robots.txt')}")],
+        )
+        yield Problem(None, diagnostic, key="case", kind="case")
+
+
+def _oversized(case: Case) -> Iterator[Problem]:
+    robots = case.robots
+    if len(robots.data) <= PARSED_BYTES:
+        return
+    late = [
+        line
+        for line in robots.lines
+        if line.offset + len(line.text) > PARSED_BYTES and line.key in RULE_KEYS | SIGNAL_KEYS
+    ]
+    if not late:
+        return
+    rule = rule_on(late[0]) if late[0].key in RULE_KEYS else None
+    urls = [url] if rule and (url := case.search.example(rule.glob)) else []
+    diagnostic = Diagnostic(
+        f"crawlers may stop reading at byte {PARSED_BYTES:,}, and miss {count(len(late), 'rule')}",
+        [Label(late[0], "the first rule past that byte")],
+        [
+            *(proof(f"a crawler that stops there misses this rule for {code(u)}") for u in urls),
+            remedy("shorten the file: a folder or a `*` pattern can stand for many rules"),
+        ],
+        urls,
+    )
+    yield Problem(late[0], diagnostic, key="size", kind="size")
+
+
+RULE = LintRule(
+    "unreadable-file",
+    "error",
+    __doc__,
+    failing=Example("<!doctype html>\n<title>Not found</title>\n"),
+    passing=Example("User-agent: *\nDisallow: /admin/\n"),
+    find=find,
+    stage=READING,
+    reference="https://www.rfc-editor.org/rfc/rfc9309#section-2.3",
+)
