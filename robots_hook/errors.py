@@ -4,6 +4,10 @@
 class CheckError(Exception):
     """The check could not be done. The message names the input and the remedy."""
 
+    def __init__(self, message: str, detail: str = "") -> None:
+        super().__init__(message)
+        self.detail = detail  # another program's output, shown below the message
+
 
 class LimitError(CheckError):
     """An input is past one of the limits in `limits.py`."""

@@ -8,6 +8,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+Item = TypeVar("Item")
 
 LONGEST_QUOTE = 120
 
@@ -61,7 +64,7 @@ def name(token: str) -> str:
     return shorten(token) if plain else code(token)
 
 
-def listing(items: Sequence[str], show: Callable[[str], str] = str, most: int | None = 3) -> str:
+def listing(items: Sequence[Item], show: Callable[[Item], str] = str, most: int | None = 3) -> str:
     """`a, b and c`, or `a, b, c and 4 more`."""
     if most is not None and len(items) > most + 1:
         return f"{', '.join(map(show, items[:most]))} and {len(items) - most:,} more"

@@ -8,10 +8,10 @@ from robots_hook.crawlers.table import known
 from robots_hook.protocol.robots import Robots
 
 # Old block lists name these, and nearly every visitor's browser sends them.
-_BROWSER_WORDS = frozenset(
-    "mozilla applewebkit khtml gecko chrome safari firefox opera msie edge version mobile "
-    "windows linux android compatible like".split()
-)
+_BROWSER_WORDS = {
+    *("mozilla", "applewebkit", "khtml", "gecko", "chrome", "safari", "firefox", "opera", "msie"),
+    *("edge", "version", "mobile", "windows", "linux", "android", "compatible", "like"),
+}
 _WORD = re.compile(r"[a-z_][a-z0-9_.-]*")
 _ADDRESS = re.compile(r"https?://[^\s;)]*|@[^\s;)]*|\(like [^)]*")
 _SELF_DECLARED = re.compile(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from robots_hook.edits.edit import Edit, insert_after, insert_before
@@ -106,9 +107,7 @@ def _allows_the_rest(line: Line) -> bool:
 def _section_ends(group: Group) -> list[Line]:
     lines = group.lines
     ends = [
-        line
-        for line, following in zip(lines, lines[1:], strict=False)
-        if line.key != "user-agent" == following.key
+        line for line, following in pairwise(lines) if line.key != "user-agent" == following.key
     ]
     return [*ends, lines[-1]]
 

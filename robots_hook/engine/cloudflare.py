@@ -52,7 +52,8 @@ def attributed(change: Change, served: Robots, block: Managed) -> Change:
         ),
         signals=tuple(
             each._replace(
-                from_cloudflare=origin.topic(each.record, each.key).value(each.example) != each.after
+                from_cloudflare=origin.topic(each.record, each.key).value(each.example)
+                != each.after
             )
             for each in change.signals
         ),

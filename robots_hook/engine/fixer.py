@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from robots_hook.edits.edit import apply
-from robots_hook.engine.judge import opened
+from robots_hook.engine.opening import opened
 from robots_hook.engine.safety import is_safe
 from robots_hook.engine.triage import triage_rule
 from robots_hook.model.case import Case, LintRule

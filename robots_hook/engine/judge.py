@@ -2,62 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Sequence
 
 from robots_hook.diff.changes import Change, changes, record_changes
-from robots_hook.diff.search import Search
 from robots_hook.engine import cloudflare
 from robots_hook.engine.cascades import identities, raised_in, without_cascades
+from robots_hook.engine.glance import glance
+from robots_hook.engine.opening import opened, why_unjudged
 from robots_hook.engine.triage import Triaged, triage
 from robots_hook.engine.waiver_news import waiver_news
-from robots_hook.errors import LimitError
-from robots_hook.limits import WorkLimitError
 from robots_hook.model.case import Case, tokens_of
-from robots_hook.model.comparison import Comparison, Side
+from robots_hook.model.comparison import Comparison
 from robots_hook.model.problem import merge_diagnostics, remark
 from robots_hook.model.report import SEVERITIES, FileReport, Finding
-from robots_hook.protocol.robots import Robots, parse
+from robots_hook.protocol.robots import Robots
 from robots_hook.protocol.tokens import token_key
-from robots_hook.rules import all_rules
-
-
-@contextmanager
-def opened(comparison: Comparison) -> Iterator[Case]:
-    """The parsed comparison. A limit that is passed while it is in use names its file and line."""
-    case = None
-    try:
-        case = Case(_without_unreadable_past(comparison), all_rules(), Search())
-        yield case
-    except LimitError as error:
-        where = _work_in_hand(case) if case and isinstance(error, WorkLimitError) else ""
-        raise LimitError(f"{comparison.after.path}: {error}{where}") from None
-
-
-def _without_unreadable_past(comparison: Comparison) -> Comparison:
-    """A commit that brings a file back within the limits must be able to pass."""
-    befores: list[Side] = []
-    notes = comparison.notes
-    for side in comparison.befores:
-        try:
-            parse(side.data or b"")
-            befores.append(side)
-        except LimitError as error:
-            if comparison.after.data is None:
-                raise
-            befores.append(side._replace(data=None))
-            notes += (f"judged as a new file, since before the change {error}",)
-    return comparison._replace(befores=tuple(befores), notes=notes)
-
-
-def _work_in_hand(case: Case) -> str:
-    for version in (case, *case.earlier):
-        for policy in (version.robots.wildcard, *version.robots.named_policies):
-            for rule, line in policy.line_of.items():
-                if rule.glob == case.search.focus:
-                    side = "" if version is case else " of the old file"
-                    return f" at line {line.number}{side}; use fewer groups, or patterns with fewer `*`"
-    return f" in lines 1 to {len(case.robots.lines):,}; use fewer groups and rules"
 
 
 def judge(
@@ -73,14 +32,18 @@ def judge(
         block = cloudflare.managed_block(case.robots)
         if block:
             report = report._replace(
-                changes=[cloudflare.attributed(each, case.robots, block) for each in report.changes],
-                notes=[*report.notes, *(cloudflare.side_effects(case, block) if report.changes else ())],
+                changes=[
+                    cloudflare.attributed(each, case.robots, block) for each in report.changes
+                ],
+                notes=[
+                    *report.notes,
+                    *(cloudflare.side_effects(case, block) if report.changes else ()),
+                ],
             )
         if find:
             return _with_findings(case, report, block)
         if case.obstacle and not case.is_unchanged():
-            cause = merge_diagnostics(case.problems(case.obstacle)).message
-            report = report._replace(notes=[*report.notes, cause])
+            report = report._replace(notes=[*report.notes, why_unjudged(case, case.obstacle)])
         return report
 
 
@@ -92,12 +55,11 @@ def _diff(case: Case, keys: Sequence[str] | None, path: str | None) -> FileRepor
     comparison, first = case.comparison, next(iter(case.earlier), None)
     renamed = first and first.exists and first.side.path != case.side.path
     report = FileReport(
-        case.side.path,
+        case.side.label,
         comparison.purpose,
         case.side.origin,
         first.side.path if first and renamed else None,
         notes=comparison.notes,
-        judged=not case.obstacle,
     )
     if _is_template(case) or comparison.purpose == "unchanged":
         return report
@@ -106,7 +68,8 @@ def _diff(case: Case, keys: Sequence[str] | None, path: str | None) -> FileRepor
     old = first.robots if first and known else Robots(b"")
     found = changes(case.search, old, case.robots, keys, path)
     records = [] if keys or path else record_changes(old, case.robots)
-    return report._replace(changes=found, records=records)
+    rows = glance(case) if comparison.purpose == "audit" and not case.obstacle else []
+    return report._replace(changes=found, records=records, glance=rows)
 
 
 def _with_findings(case: Case, report: FileReport, block: cloudflare.Managed | None) -> FileReport:
@@ -151,7 +114,9 @@ def _finding(
     words = rule.describe(case, problems) if rule.describe else merge_diagnostics(problems)
     advice = list(words.advice)
     if at_origin is not None and first.is_raised and at_origin.isdisjoint(identities(first)):
-        advice.append(remark("this comes from Cloudflare's managed block, not from your file alone"))
+        advice.append(
+            remark("this comes from Cloudflare's managed block, not from your file alone")
+        )
     line = min((problem.line.number for problem in problems if problem.line), default=1)
     tokens = tuple(map(case.spell, tokens_of(problems)))
     return Finding(

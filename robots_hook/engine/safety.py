@@ -6,7 +6,7 @@ from robots_hook.crawlers.table import never_reads_wildcard
 from robots_hook.diff.access import first_opening
 from robots_hook.diff.dropped import heritage, not_dropped
 from robots_hook.diff.signals import signal_changes
-from robots_hook.engine.judge import opened
+from robots_hook.engine.opening import opened
 from robots_hook.engine.triage import triage
 from robots_hook.model.case import Case
 from robots_hook.model.comparison import Comparison, Side

@@ -26,7 +26,9 @@ def waiver_news(case: Case, found: list[Triaged]) -> Iterator[WaiverNews]:
         if fresh:
             keys = [token for _, _, token in fresh if token]
         elif waiver.tokens is None or not waiver.line:
-            keys = [key for key in newly_waived.get(waiver, ()) if not _was_waived(case, waiver, key)]
+            keys = [
+                key for key in newly_waived.get(waiver, ()) if not _was_waived(case, waiver, key)
+            ]
         else:
             keys = []
         if fresh or keys:

@@ -24,7 +24,6 @@ READING, SPELLING, STRUCTURE, MEANING = range(4)
 UNJUDGEABLE = "unjudgeable"
 
 
-
 class Example(NamedTuple):
     after: str
     before: str | None = None
@@ -142,13 +141,13 @@ class Case:
     def _call(self, key: str) -> str:
         return "every crawler under `*`" if key == EVERYONE else name(self.spell(key))
 
-    def how_to_waive(self, rule: str) -> str:
+    def waiver_text(self, rule: str) -> str:
         if self.is_editable:
-            return f"add `# robots-hook: allow {rule} -- REASON` to the group"
-        return f'add a `[[waive]]` with `rule = "{rule}"` and a `reason` to `{CONFIG_NAME}`'
+            return f"`# robots-hook: allow {rule} -- REASON`"
+        return f'a `[[waive]]` with `rule = "{rule}"` and a `reason` in `{CONFIG_NAME}`'
 
     def waiver_advice(self, rule: str) -> Advice:
-        return on_purpose(self.how_to_waive(rule))
+        return on_purpose(f"add {self.waiver_text(rule)}{' to the group' * self.is_editable}")
 
     @property
     def fix_offer(self) -> str:

@@ -17,6 +17,11 @@ class Side(NamedTuple):
     config: Config = DEFAULTS
     origin: Origin = "file"
     failed_status: int | None = None  # of a 4xx or 5xx answer, whose meaning `data` then spells
+    source: str | None = None  # what the user named, where that is not the path
+
+    @property
+    def label(self) -> str:
+        return self.source or self.path
 
 
 class Comparison(NamedTuple):

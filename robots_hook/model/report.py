@@ -37,6 +37,18 @@ class WaiverNews(NamedTuple):
     is_new: bool
 
 
+class GlanceRow(NamedTuple):
+    """Crawlers that are told alike."""
+
+    tokens: tuple[str, ...]
+    group: str
+    line: int | None
+    closed: tuple[str, ...]  # the Disallows that decide something, as written
+    closes_all: bool  # one of them matches every URL
+    exceptions: tuple[str, ...]
+    signals: tuple[str, ...]
+
+
 class FileReport(NamedTuple):
     path: str
     purpose: Purpose = "change"
@@ -48,7 +60,7 @@ class FileReport(NamedTuple):
     older: int = 0  # errors and warnings that the file had before the change
     waivers: Sequence[WaiverNews] = ()
     notes: Sequence[str] = ()
-    judged: bool = True  # False for a template, or a file that cannot be read
+    glance: Sequence[GlanceRow] = ()  # in an audit
 
     @property
     def raised(self) -> list[Finding]:
@@ -82,3 +94,10 @@ class Report(NamedTuple):
     def worst_first(self) -> list[tuple[FileReport, Finding]]:
         found = [(file, finding) for file in self.files for finding in file.raised]
         return sorted(found, key=lambda pair: SEVERITIES.index(pair[1].severity))
+
+
+class CommitReport(NamedTuple):
+    commit: str
+    date: str
+    subject: str
+    file: FileReport

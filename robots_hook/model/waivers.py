@@ -63,7 +63,8 @@ class Waivers:
     def waives(self, rule: str, token: str, glob: str | None = None) -> bool:
         return any(not each.paths or glob in each.globs for each in self.of_token(rule, token))
 
-    def covering(self, rule: str, problem: Problem, token: str | None) -> list[Waiver]:
+    def covering(self, rule: str, problem: Problem, token: str) -> list[Waiver]:
+        """Without a token, those of the problem's group count."""
         if rule not in self.rules:
             return []
         group = self._robots.group_at(problem.line.number) if problem.line else None

@@ -99,6 +99,18 @@ class Answer(NamedTuple):
     statement: Statement
 
 
+class Stated(NamedTuple):
+    record: str
+    key: str
+    path: str | None
+    value: str
+    line: Line
+
+    @property
+    def text(self) -> str:
+        return f"{self.path or ''} {self.key}={self.value}".lstrip()
+
+
 class Topic(NamedTuple):
     """All that a crawler is told about one key. In its scopes, `allow` marks a refusal, so that
     a refusal wins a tie between paths."""
@@ -155,10 +167,10 @@ class Signals:
             self._topics[record, key] = Topic(ruleset(ranked), ranked)
         return self._topics[record, key]
 
-    def stated(self) -> list[tuple[str, str, Answer]]:
-        """Record, key and answer, for each path that has one."""
+    def stated(self) -> list[Stated]:
         return [
-            (record, key, answer)
+            Stated(record, key, statement.path, value, statement.line)
             for (record, key), answers in self._stated.items()
-            for answer in answers.values()
+            for value, statement in answers.values()
+            if value
         ]

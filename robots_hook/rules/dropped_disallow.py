@@ -98,7 +98,9 @@ def _sort_drops(
         old = drop.disallow not in fresh and (glob in waived or glob not in waived_before)
         batch = batches.setdefault((old, glob if glob in waived else None), [])
         batch.append(fresh.get(drop.disallow, drop))
-    kept = frozenset(drop.disallow for (_, glob), found in batches.items() if glob for drop in found)
+    kept = frozenset(
+        drop.disallow for (_, glob), found in batches.items() if glob for drop in found
+    )
     return kept, [(search.shared(tuple(found)), *when) for when, found in batches.items()]
 
 
@@ -125,7 +127,7 @@ def describe(case: Case, problems: Sequence[Problem]) -> Diagnostic:
     own = leak.policy.cite(leak.policy.rules.decide(urls[0]))
     because = f"{code(own.record)} (line {own.number})" if own else "default: no rule matches it"
     what = "the whole site" if _is_whole_site(leak) else listing(urls, code, most=2)
-    replaces = "this group replaces `*` and inherits nothing from it"
+    replaces = "this group replaces `*`; it inherits nothing"
     return Diagnostic(
         f"{case.who(tokens)} may fetch {what}, which `*` disallows",
         [
@@ -135,7 +137,7 @@ def describe(case: Case, problems: Sequence[Problem]) -> Diagnostic:
         [
             proof(f"{code(urls[0])} is allowed to {case.who(tokens[:1])} by {because}"),
             *_remedies(case, problems),
-            on_purpose(f"add {code('Allow: ' + lines[0].value)}, or {case.how_to_waive(ID)}"),
+            on_purpose(f"add {code('Allow: ' + lines[0].value)} or {case.waiver_text(ID)}"),
         ],
         urls,
     )
@@ -191,7 +193,10 @@ def _describe_allow_list(case: Case, problems: Sequence[Problem]) -> Diagnostic:
     tokens, url = tokens_of(problems), problems[0].detail
     return Diagnostic(
         f"{case.who(tokens)} may fetch more than the group's Allows list",
-        [Label(case.robots.agents[key], "`Disallow: /` in `*` does not reach it") for key in tokens],
+        [
+            Label(case.robots.agents[key], "`Disallow: /` in `*` does not reach it")
+            for key in tokens
+        ],
         [
             proof(f"no rule of the group matches {code(url)}, so it is allowed"),
             remedy("add `Disallow: /` to the group, to close the rest"),

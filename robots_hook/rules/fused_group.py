@@ -60,7 +60,9 @@ def _problem(
     # What a group takes is new when another group is put below it.
     key = token_key(lower.value) if records else "blank line"
     meant = [insert_before(lower, ["Allow: /"])]
-    return Problem(upper, diagnostic, key, tokens if records else tokens[:1], level, level, meant=meant)
+    return Problem(
+        upper, diagnostic, key, tokens if records else tokens[:1], level, level, meant=meant
+    )
 
 
 def _closed_url(case: Case, group: Group, token: str) -> list[str]:

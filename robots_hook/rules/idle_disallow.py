@@ -81,8 +81,12 @@ RULE = LintRule(
     "idle-disallow",
     "warning",
     __doc__,
-    failing=Example("User-agent: *\nDisallow: /tmp/\n\nUser-agent: CCBot\nDisallow: /\nDisallow: /admin/\n"),
-    passing=Example("User-agent: *\nDisallow: /tmp/\nDisallow: /admin/\n\nUser-agent: CCBot\nDisallow: /\n"),
+    failing=Example(
+        "User-agent: *\nDisallow: /tmp/\n\nUser-agent: CCBot\nDisallow: /\nDisallow: /admin/\n"
+    ),
+    passing=Example(
+        "User-agent: *\nDisallow: /tmp/\nDisallow: /admin/\n\nUser-agent: CCBot\nDisallow: /\n"
+    ),
     find=find,
     reference="https://www.rfc-editor.org/rfc/rfc9309#section-2.2.2",
 )

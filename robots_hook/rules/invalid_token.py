@@ -64,7 +64,11 @@ def _fault(value: str) -> Fault | None:
 def _disputed(value: str, words: list[str]) -> Fault | None:
     key = token_key(value)
     if key != value.lower():
-        return Fault("some drop what follows the name, and some match nothing", [value[: len(key)]], "warning")
+        return Fault(
+            "some drop what follows the name, and some match nothing",
+            [value[: len(key)]],
+            "warning",
+        )
     if "*" in value:
         return Fault("`*` is no wildcard inside a name, to most of them", [], "warning")
     if len(words) > 1 and words[0].lower() in known():

@@ -48,7 +48,7 @@ def _used(case: Case, rule: str) -> set[Waiver]:
     return {
         waiver
         for problem in case.problems(case.rules[rule])
-        for token in problem.tokens or [None]
+        for token in problem.tokens or [""]
         for waiver in case.waivers.covering(rule, problem, token)
     }
 

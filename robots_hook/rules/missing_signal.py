@@ -147,7 +147,7 @@ def describe(case: Case, problems: Sequence[Problem]) -> Diagnostic:
         [
             proof(f"{case.who(tokens[:1])} may fetch {code(first.url)}, with no {lacks} stated"),
             remedy(f"add to {where}{case.fix_offer}:", lines),
-            on_purpose(f"state the group's own value, or {case.how_to_waive(ID)}"),
+            on_purpose(f"state the group's own value, or add {case.waiver_text(ID)}"),
         ],
         list(dict.fromkeys(gap.url for gap in loss.gaps)),
     )
@@ -157,9 +157,9 @@ def _describe_unstated(case: Case, tokens: list[str]) -> Diagnostic:
     url = case.search.open_url(case.robots.policy(tokens[0]).rules) or "/"
     why = ", though other groups have one" if case.robots.uses_signals else ""
     return Diagnostic(
-        f"{case.who(tokens)} may fetch {code(url)} with no signal on how it may be used{why}",
+        f"{case.who(tokens)} may fetch {code(url)} with no usage signal{why}",
         [Label(case.robots.agents[key], "no signal in this group") for key in tokens],
-        [remedy("state your preference in the group, such as `Content-Signal: ai-train=no`")],
+        [remedy("give the group one, such as `Content-Signal: ai-train=no`")],
         [url],
     )
 

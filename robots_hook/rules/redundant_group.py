@@ -1,8 +1,8 @@
 """A named group says just what `*` says, and could go.
 
-Without it, the crawler would read `*` and get the same verdicts, signals and delay, and would follow
-later edits to `*` as well. Groups of crawlers that are reported to ignore `*`, or to fall back to
-another named group, are needed and are left alone.
+Without it, the crawler would read `*` and get the same verdicts, signals and delay, and would
+follow later edits to `*` as well. Groups of crawlers that are reported to ignore `*`, or to fall
+back to another named group, are needed and are left alone.
 """
 
 from __future__ import annotations

@@ -18,7 +18,9 @@ def find(case: Case) -> Iterator[Problem]:
     robots = case.robots
     if not robots.uses_signals:
         return
-    fetching = [key for key in robots.agents if key in known() and case.can_fetch(robots.policy(key))]
+    fetching = [
+        key for key in robots.agents if key in known() and case.can_fetch(robots.policy(key))
+    ]
     searching = [key for key in fetching if known()[key].role in ("search", "ai-search")]
     training = [key for key in fetching if known()[key].role == "ai-training"]
     told = {robots.policy(key).signals.content for key in searching + training}
@@ -26,7 +28,10 @@ def find(case: Case) -> Iterator[Problem]:
         diagnostic = Diagnostic(
             f"{case.who(searching)} (search) and {case.who(training)} (training) "
             "carry the same signals",
-            [Label(robots.agents[key], "told the same as the others") for key in searching + training],
+            [
+                Label(robots.agents[key], "told the same as the others")
+                for key in searching + training
+            ],
             [remedy("nothing, if that is what you mean; else state each role's own values")],
         )
         yield Problem(robots.agents[training[0]], diagnostic, tokens=searching + training)

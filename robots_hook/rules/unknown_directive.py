@@ -27,6 +27,7 @@ _GOOGLE_KEYS = (
     *("user-agent", "useragent", "user agent", "allow", "sitemap", "site-map", "disallow"),
     *("dissallow", "dissalow", "disalow", "diasllow", "disallaw"),
 )
+_MANGLED_BOM = "\ufffd\udcef\udcbb\udcbf\xef\xbb\xbf"
 _ROBOTS_TAGS = ("noindex", "nofollow", "noarchive", "nosnippet")
 
 
@@ -51,7 +52,7 @@ def _meant_key(word: str) -> str | None:
 
 
 def _slip(case: Case, line: Line) -> Problem | None:
-    text = as_it_looks(line.content)[:2000].strip().lstrip("\ufffd\udcef\udcbb\udcbf\xef\xbb\xbf")
+    text = as_it_looks(line.content[:2000]).strip().lstrip(_MANGLED_BOM)
     parts = re.match(r"(?i)(user[ _]agent|[a-z][\w-]*)(?:\s*[:;=]|\s|(?=/))\s*(.*)", text)
     parts = re.match(r"([A-Za-z][\w -]{0,20}?)\s*:\s*(.*)", text) or parts
     key = parts and _meant_key(parts[1].lower())

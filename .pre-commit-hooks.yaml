@@ -1,0 +1,26 @@
+# always_run: pre-commit passes no deleted file. types: [] lets symlinks through.
+# verbose: a passing commit still shows its effective diff, and prints nothing when it has none.
+- id: robots-hook
+  name: robots-hook
+  description: Block a robots.txt change that opens more than its author meant.
+  entry: robots-hook check --pre-commit
+  language: python
+  files: '(?i)(^|/)robots([.-][^/]*)?\.txt$|^\.robots-hook\.toml$'
+  types: []
+  always_run: true
+  require_serial: true
+  verbose: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: 3.2.0
+- id: robots-hook-fix
+  name: robots-hook-fix
+  description: The same, and repair what has one safe edit.
+  entry: robots-hook check --pre-commit --fix
+  language: python
+  files: '(?i)(^|/)robots([.-][^/]*)?\.txt$|^\.robots-hook\.toml$'
+  types: []
+  always_run: true
+  require_serial: true
+  verbose: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: 3.2.0

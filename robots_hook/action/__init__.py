@@ -1,0 +1,1 @@
+"""The GitHub Action: `action.yml` installs the package and runs this."""

@@ -1,0 +1,95 @@
+"""One run of the Action. Its inputs arrive in the environment, and never pass through a shell."""
+
+from __future__ import annotations
+
+import json
+import os
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from robots_hook.action.comment import Conversation
+from robots_hook.action.revisions import event_range, fetched
+from robots_hook.cli.commands import audit, check
+from robots_hook.cli.console import show
+from robots_hook.cli.reporting import report_on
+from robots_hook.cli.sides import Gathered, gather
+from robots_hook.errors import CheckError
+from robots_hook.model.report import Report
+from robots_hook.reports.formats import render
+from robots_hook.reports.formats.github import Annotation, workflow_command
+from robots_hook.reports.style import Style
+from robots_hook.sources.disk import read_file
+from robots_hook.sources.git.repository import Repository
+from robots_hook.wording import code, visible
+
+
+def run() -> int:
+    token = os.environ.pop("INPUT_TOKEN", "")  # taken out, so that no generator inherits it
+    event = json.loads(read_file(os.environ["GITHUB_EVENT_PATH"]))
+    try:
+        report = _judge(event, token)
+    except CheckError as error:
+        _annotate("error", visible(str(error)))
+        _publish(f"## robots.txt: not checked\n\n{code(str(error), 2000)}\n", True, event, token)
+        raise
+    show(render("github", report, Style()))
+    show(render("text", report, Style()))
+    _publish(render("markdown", report, Style()), report.has_news, event, token)
+    return int(report.has_errors)
+
+
+def _input(name: str) -> str:
+    return os.environ.get(f"INPUT_{name.upper().replace('-', '_')}", "").strip()
+
+
+def _is_on(name: str) -> bool:
+    if _input(name).lower() not in ("", "true", "false"):
+        raise CheckError(f"the input `{name}` must be true or false")
+    return _input(name).lower() == "true"
+
+
+def _arguments(parser: ArgumentParser, *words: str) -> Namespace:
+    given = [f"--{name}={_input(name)}" for name in ("config", "render") if _input(name)]
+    given += ["--require-signal"] * _is_on("require-signal")
+    paths = [line.strip() for line in _input("paths").splitlines() if line.strip()]
+    return parser.parse_args([*words, *given, *(["--", *paths] if paths else [])])
+
+
+def _judge(event: Any, token: str) -> Report:
+    _is_on("comment")
+    if _input("render") and os.environ.get("GITHUB_EVENT_NAME") == "pull_request_target":
+        raise CheckError(
+            "`render` runs the pull request's code, so it needs the `pull_request` event"
+        )
+    repository, parser = Repository(), ArgumentParser(prog="robots-hook")
+    wanted = event_range(event, repository)
+    if wanted.base is None:
+        audit.configure(parser)
+        return report_on(Gathered(audit.read(_arguments(parser))))
+    base, head, merges = fetched(wanted, repository, token)
+    check.configure(parser)
+    arguments = _arguments(parser, f"--base={base}", f"--head={head}")
+    return report_on(gather(arguments, audit_unchanged=False, merges=merges))
+
+
+def _annotate(level: str, message: str) -> None:
+    show(workflow_command(Annotation(level, "robots-hook", message)) + "\n")
+
+
+def _publish(markdown: str, has_news: bool, event: Any, token: str) -> None:
+    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with open(summary, "a", encoding="utf-8") as file:
+            file.write(markdown)
+    if _input("comment").lower() != "true" or "pull_request" not in event:
+        return
+    api, repository = os.environ["GITHUB_API_URL"], os.environ["GITHUB_REPOSITORY"]
+    try:
+        Conversation(api, repository, event["pull_request"]["number"], token).publish(
+            markdown, has_news=has_news
+        )
+    except (OSError, ValueError) as error:
+        # A fork's token is read-only, and the verdict must not depend on that.
+        _annotate(
+            "notice",
+            f"no comment was written ({visible(str(error))}); the report is in the step summary",
+        )

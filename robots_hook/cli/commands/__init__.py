@@ -1,0 +1,1 @@
+"""One command to a file, each with `configure(parser)` and `run(arguments)`."""

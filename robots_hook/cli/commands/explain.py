@@ -1,0 +1,33 @@
+"""Show the group that a crawler gets and why, and the line that decides each URL."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from robots_hook.cli import options
+from robots_hook.cli.console import show, terminal_style
+from robots_hook.engine.explain import explain
+from robots_hook.reports.explanation import explanation_json, explanation_text
+from robots_hook.sources.named import read_source, the_one_source
+
+EXAMPLES = (
+    "GPTBot /admin/ /blog/",
+    "'Mozilla/5.0 (compatible; bingbot/2.0)' --file https://example.com",
+)
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("token", metavar="TOKEN", help="or a whole User-Agent string")
+    parser.add_argument("urls", metavar="URL", nargs="*", help="a path, or a whole URL")
+    options.add_file(parser)
+    options.add_config(parser, judges=False)
+    options.add_output(parser, ("text", "json"))
+
+
+def run(arguments: Namespace) -> int:
+    config = options.config_choice(arguments).on_disk()
+    file = read_source(the_one_source(arguments.file, config, " with --file"), config)
+    found = explain(file, arguments.token, arguments.urls)
+    style = terminal_style(verbose=arguments.verbose)
+    show(explanation_json(found) if arguments.format == "json" else explanation_text(found, style))
+    return 0

@@ -1,0 +1,45 @@
+"""Set what crawlers requested, by the logs, beside what the file tells them."""
+
+from __future__ import annotations
+
+import os
+from argparse import ArgumentParser, Namespace
+
+from robots_hook.cli import options
+from robots_hook.cli.console import progress, show, terminal_style
+from robots_hook.engine.opening import opened_readable
+from robots_hook.errors import CheckError
+from robots_hook.reports.traffic import traffic_json, traffic_text
+from robots_hook.sources.logs import log_batches
+from robots_hook.sources.named import read_source, the_one_source
+from robots_hook.traffic.tally import Tally
+
+EXAMPLES = ("access.log access.log.1.gz", "- --file https://example.com")
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "logs", metavar="LOG", nargs="+", help="Combined, Caddy or Logpush; may be gzipped, or -"
+    )
+    options.add_file(parser)
+    options.add_config(parser, judges=False)
+    options.add_output(parser, ("text", "json"))
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.file == "-" and "-" in arguments.logs:
+        raise CheckError("only one of the log and --file can be standard input")
+    config = options.config_choice(arguments).on_disk()
+    file = read_source(the_one_source(arguments.file, config, " with --file"), config)
+    sizes = [os.path.getsize(log) if os.path.isfile(log) else 0 for log in arguments.logs]
+    with (
+        opened_readable(file) as case,
+        progress(sum(sizes) if all(sizes) else None, "B") as advance,
+    ):
+        tally = Tally(case)
+        for log in arguments.logs:
+            tally.add_log(log, log_batches(log, advance))
+        traffic = tally.result()
+    style = terminal_style(verbose=arguments.verbose)
+    show(traffic_json(traffic) if arguments.format == "json" else traffic_text(traffic, style))
+    return 0

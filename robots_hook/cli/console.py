@@ -1,0 +1,58 @@
+"""Standard output and standard error."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from robots_hook.reports.style import Style
+from robots_hook.wording import visible
+
+_WIDEST = 100
+
+
+def prepare_streams() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def terminal_style(*, verbose: bool = False, in_hook: bool = False) -> Style:
+    is_terminal = sys.stdout.isatty()
+    columns = os.get_terminal_size(sys.stdout.fileno()).columns if is_terminal else 0
+    colour = is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    # pre-commit gives its hooks a terminal of no size.
+    width = max(min(columns or _WIDEST, _WIDEST), 60)
+    return Style(colour, verbose, width, in_hook)
+
+
+def show(output: str | bytes) -> None:
+    """A reader that has gone, as `head` does, does not change the verdict."""
+    try:
+        if isinstance(output, bytes):
+            sys.stdout.buffer.write(output)
+        else:
+            sys.stdout.write(output)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def warn(message: str, detail: str = "") -> None:
+    quoted = "".join(f"  | {visible(line)}\n" for line in detail.strip().splitlines())
+    sys.stderr.write(f"robots-hook: {visible(message)}\n{quoted}")
+
+
+@contextmanager
+def progress(total: int | None, unit: str) -> Iterator[Callable[[int], object]]:
+    """A bar on a terminal, once the work has proved slow."""
+    if not sys.stderr.isatty():
+        yield lambda done: None
+        return
+    from tqdm import tqdm
+
+    with tqdm(total=total, unit=unit, unit_scale=unit == "B", delay=0.5, leave=False) as bar:
+        yield bar.update

@@ -1,0 +1,97 @@
+"""The entry point, and the one place where errors become messages and exit statuses."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import signal
+import sys
+from collections.abc import Callable, Sequence
+from importlib import import_module
+
+from robots_hook import __version__
+from robots_hook.cli.console import prepare_streams, warn
+from robots_hook.errors import CheckError
+
+COMMANDS = {
+    "check": "findings and the effective-rule diff of a change (the hook)",
+    "diff": "the effective-rule diff alone; never blocks",
+    "audit": "every finding of a file, as if it were new",
+    "fix": "repair files on disk",
+    "explain": "the group that a crawler gets, and the line that decides each URL",
+    "history": "the commits that changed effective rules",
+    "traffic": "what crawlers requested, beside what the file tells them",
+    "rules": "the rules, or one rule's page",
+}
+EXAMPLES = """\
+examples:
+  robots-hook check                      judge what is staged
+  robots-hook check --base origin/main   judge a branch
+  robots-hook audit public/robots.txt    list everything about one file
+  robots-hook fix --diff                 preview the repairs
+  robots-hook explain GPTBot /admin/     ask about one crawler
+
+exit status: 0 passed, 1 an error was found, 2 the check could not be done"""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    return guarded(lambda: _dispatch(words))
+
+
+def guarded(work: Callable[[], int]) -> int:
+    prepare_streams()
+    # As with Ctrl-C, temporary files and child processes are cleaned up on the way out.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        return work()
+    except CheckError as error:
+        warn(f"error: {error}", error.detail)
+    except KeyboardInterrupt:
+        return 130
+    except OSError as error:
+        warn(f"error: {error}")
+    except MemoryError:
+        warn("error: out of memory")
+    except Exception as error:
+        if os.environ.get("ROBOTS_HOOK_DEBUG"):
+            raise
+        warn(f"internal error: {error!r}; ROBOTS_HOOK_DEBUG=1 shows where")
+    return 2
+
+
+def _dispatch(words: list[str]) -> int:
+    name = words[0] if words and words[0] in COMMANDS else _ask_for_command(words)
+    # Only the chosen command is imported: the hook's start-up is most of its time.
+    command = import_module(f"robots_hook.cli.commands.{name}")
+    parser = argparse.ArgumentParser(
+        prog=f"robots-hook {name}",
+        description=command.__doc__,
+        epilog="examples:\n"
+        + "\n".join(f"  robots-hook {name} {each}".rstrip() for each in command.EXAMPLES),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    command.configure(parser)
+    rest = words[1:]
+    parse = parser.parse_args if "--" in rest else parser.parse_intermixed_args
+    status: int = command.run(parse(rest))
+    return status
+
+
+def _ask_for_command(words: list[str]) -> str:
+    """Ends in help, the version or a usage error."""
+    parser = argparse.ArgumentParser(
+        prog="robots-hook",
+        description="Check what a change to robots.txt means for each crawler.",
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"robots-hook {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    if not words:
+        parser.exit(2, parser.format_help())
+    parser.parse_args(words)
+    parser.error("the command comes first")

@@ -1,0 +1,71 @@
+"""Options that several commands share."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
+
+from robots_hook import limits
+from robots_hook.reports.formats import format_names
+from robots_hook.sources.configuration import ConfigChoice
+
+SOURCE_HELP = "a path, REV:PATH, - or an http(s) URL"
+
+
+def add_output(parser: ArgumentParser, formats: Sequence[str] | None = None) -> None:
+    parser.add_argument("--format", choices=formats or format_names(), default="text")
+    parser.add_argument("-v", "--verbose", action="store_true", help="cut no list short")
+
+
+def add_config(parser: ArgumentParser, *, judges: bool = True) -> None:
+    parser.add_argument("--config", metavar="FILE", help="in place of .robots-hook.toml")
+    parser.set_defaults(require_signal=False, exit_zero=False)
+    if judges:
+        parser.add_argument(
+            "--require-signal", action="store_true", help="a new group with no signal is an error"
+        )
+        parser.add_argument("--exit-zero", action="store_true", help="exit 0 on findings")
+
+
+def add_file(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--file", metavar="SOURCE", help=f"{SOURCE_HELP}; default: the one robots.txt"
+    )
+
+
+def add_render(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--render", metavar="CMD", help="judge what CMD prints; the PATHs are then its inputs"
+    )
+    parser.add_argument(
+        "--render-timeout",
+        metavar="SECONDS",
+        type=_seconds,
+        default=limits.RENDER_SECONDS,
+        help="for each run of CMD (default: %(default)s)",
+    )
+
+
+def add_sides(parser: ArgumentParser) -> None:
+    parser.add_argument("paths", metavar="PATH", nargs="*", help="default: every robots.txt")
+    sides = parser.add_argument_group("what to compare (default: HEAD with the index)")
+    sides.add_argument("--worktree", action="store_true", help="HEAD with the files on disk")
+    sides.add_argument("--base", metavar="REV", help="what --head would bring into REV")
+    sides.add_argument("--head", metavar="REV", help="default: HEAD")
+    sides.add_argument("--patch", metavar="FILE", help="a unified diff; - for standard input")
+    sides.add_argument("--old", metavar="SOURCE", help=SOURCE_HELP)
+    sides.add_argument("--new", metavar="SOURCE", help="the same, for the other side")
+    add_render(parser)
+    parser.add_argument(
+        "--pre-commit", action="store_true", help="the PATHs are those that pre-commit passed"
+    )
+
+
+def config_choice(arguments: Namespace) -> ConfigChoice:
+    return ConfigChoice(arguments.config, arguments.require_signal)
+
+
+def _seconds(text: str) -> float:
+    if not text.replace(".", "", 1).isdecimal() or not float(text):
+        raise ArgumentTypeError("give a number of seconds above 0")
+    return float(text)

@@ -1,0 +1,65 @@
+"""Parsing a comparison, so that a limit that is passed names its file and line."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from robots_hook.diff.search import Search
+from robots_hook.errors import CheckError, LimitError
+from robots_hook.limits import WorkLimitError
+from robots_hook.model.case import Case, LintRule
+from robots_hook.model.comparison import Comparison, Side
+from robots_hook.model.problem import merge_diagnostics
+from robots_hook.protocol.robots import parse
+from robots_hook.rules import all_rules
+
+
+@contextmanager
+def opened(comparison: Comparison) -> Iterator[Case]:
+    case = None
+    try:
+        case = Case(_without_unreadable_past(comparison), all_rules(), Search())
+        yield case
+    except LimitError as error:
+        where = _work_in_hand(case) if case and isinstance(error, WorkLimitError) else ""
+        raise LimitError(f"{comparison.after.label}: {error}{where}") from None
+
+
+@contextmanager
+def opened_readable(comparison: Comparison) -> Iterator[Case]:
+    """For commands that give verdicts, and have no finding in which to say that they cannot."""
+    with opened(comparison) as case:
+        if case.obstacle:
+            raise CheckError(f"{case.side.label}: {why_unjudged(case, case.obstacle)}")
+        yield case
+
+
+def why_unjudged(case: Case, obstacle: LintRule) -> str:
+    return merge_diagnostics(case.problems(obstacle)).message
+
+
+def _without_unreadable_past(comparison: Comparison) -> Comparison:
+    """A commit that brings a file back within the limits must be able to pass."""
+    befores: list[Side] = []
+    notes = comparison.notes
+    for side in comparison.befores:
+        try:
+            parse(side.data or b"")
+            befores.append(side)
+        except LimitError as error:
+            if comparison.after.data is None:
+                raise
+            befores.append(side._replace(data=None))
+            notes += (f"judged as a new file, since before the change {error}",)
+    return comparison._replace(befores=tuple(befores), notes=notes)
+
+
+def _work_in_hand(case: Case) -> str:
+    for version in (case, *case.earlier):
+        for policy in (version.robots.wildcard, *version.robots.named_policies):
+            for rule, line in policy.line_of.items():
+                if rule.glob == case.search.focus:
+                    side = "" if version is case else " of the old file"
+                    return f" at line {line.number}{side}; use fewer groups, or fewer `*`"
+    return f" in lines 1 to {len(case.robots.lines):,}; use fewer groups and rules"

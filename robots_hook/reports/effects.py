@@ -1,0 +1,88 @@
+"""The effective-rule diff, and the audit's table, for a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from robots_hook.diff.changes import Change
+from robots_hook.model.report import FileReport
+from robots_hook.reports import phrases
+from robots_hook.reports.style import Style, table
+from robots_hook.wording import code, count, listing, visible
+
+
+def effects(file: FileReport, style: Style, *, compact: bool = False) -> list[str]:
+    """`compact` leaves out the deciding lines, which an error above has shown."""
+    lines: list[str] = []
+    shown, hidden = style.cut(_opening_first(file.changes), 6)
+    for change in shown:
+        lines += _change(change, style, compact and not style.verbose)
+    if hidden:
+        lines.append(f"  ... and {count(hidden, 'more change')} (--verbose shows all)")
+    records, hidden = style.cut(file.records, 3)
+    lines += [f"  {each.change} {code(each.line.record)}" for each in records]
+    lines += [f"  ... and {count(hidden, 'more record')}"] * bool(hidden)
+    for text in [*(phrases.waiver(each, style.most(3)) for each in file.waivers), *file.notes]:
+        lines += style.wrap(text, "  ", indent=4)
+    if not lines:
+        return []
+    renamed = f" (was {visible(file.old_path)})" if file.old_path else ""
+    about = ": what changes for crawlers" if file.changes or file.records else ":"
+    return [style.paint(visible(file.path), "bold") + renamed + about, *lines]
+
+
+def _opening_first(changes: Sequence[Change]) -> list[Change]:
+    return sorted(changes, key=lambda c: not any(each.change == "opened" for each in c.access))
+
+
+def _change(change: Change, style: Style, compact: bool) -> Iterator[str]:
+    move = phrases.group_move(change)
+    details = list(_details(change, style, compact))
+    if move and not details:
+        move += "; same verdicts"
+    who = phrases.crawlers(change.tokens, style.most(2 if compact else 3))
+    yield from style.wrap(f"{who}: {move}", "  ", indent=6)
+    yield from details
+    for remark in change.vendor_remarks:
+        yield from style.wrap(remark, "    vendor  ")
+
+
+def _details(change: Change, style: Style, compact: bool) -> Iterator[str]:
+    for verb in ("opened", "closed"):
+        entries = [each for each in change.access if each.change == verb]
+        lead = f"    {style.paint(verb, verb)}  "
+        if compact and entries and not any(each.from_cloudflare for each in entries):
+            yield from style.wrap(listing([each.example for each in entries], code), lead)
+            continue
+        shown, hidden = style.cut(entries, 4)
+        for each in shown:
+            yield from style.wrap(f"{code(each.example)}: {phrases.access_reason(each)}", lead)
+        if hidden:
+            yield f"{lead}... and {hidden:,} more (--verbose shows all)"
+    if change.signals:
+        yield from style.wrap(
+            listing(change.signals, phrases.signal_change, style.most(4)), "    signal  "
+        )
+    if change.delay:
+        yield f"    pace    {phrases.delay_change(change)}"
+
+
+def glance(file: FileReport, style: Style) -> list[str]:
+    lines = [style.paint(visible(file.path), "bold")]
+    for note in file.notes:
+        lines += style.wrap(note, "  ", indent=4)
+    if not file.glance:
+        return lines if file.notes else []
+    named, hidden = style.cut(file.glance[:-1], 12)
+    most = style.most(3)
+    rows = [
+        (
+            phrases.crawlers(row.tokens, most),
+            phrases.glance_group(row),
+            phrases.closed_to(row, most),
+            listing(row.signals, code, most) or "none",
+        )
+        for row in (*named, file.glance[-1])
+    ]
+    lines += table([("Crawlers", "Group", "Closed to them", "Signals"), *rows], style)
+    return lines + [f"  ... and {count(hidden, 'more row')} (--verbose shows all)"] * bool(hidden)

@@ -1,0 +1,82 @@
+"""GitHub Actions annotations, worst first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from robots_hook.model.report import FileReport, Report
+from robots_hook.reports import phrases
+from robots_hook.reports.style import Style
+from robots_hook.wording import code, count, listing, visible
+
+SHOWN = 10  # of each level; GitHub drops the rest unsaid
+_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
+
+
+class Annotation(NamedTuple):
+    level: str
+    title: str
+    message: str
+    path: str | None = None
+    line: int | None = None
+
+
+def render(report: Report, style: Style) -> str:
+    annotations = list(_annotations(report))
+    lines: list[str] = []
+    for level in _LEVELS.values():
+        found = [each for each in annotations if each.level == level]
+        if len(found) > SHOWN:
+            # The count takes the last place, or it would be dropped too.
+            more = count(len(found) - SHOWN + 1, f"more {level}")
+            message = f"{more} not shown: GitHub shows {SHOWN} of each level; see the full report"
+            found[SHOWN - 1 :] = [Annotation(level, "robots-hook", message)]
+        lines += map(workflow_command, found)
+    return "".join(line + "\n" for line in lines)
+
+
+def _annotations(report: Report) -> Iterator[Annotation]:
+    for file, finding in report.worst_first():
+        message = "\n".join(phrases.in_full(file, finding))
+        level = _LEVELS[finding.severity]
+        yield Annotation(level, finding.rule, message, file.path, finding.source_line)
+    for text in report.loosenings:
+        yield Annotation("notice", "the configuration is looser", text)
+    for text in report.notes:
+        yield Annotation("notice", "robots-hook", text)
+    for file in report.files:
+        for news in file.waivers:
+            line = news.line if file.origin == "file" else None
+            yield Annotation("notice", "waiver", phrases.waiver(news), file.path, line)
+        for text in file.notes:
+            yield Annotation("notice", "robots-hook", text, file.path)
+        if not report.judges:
+            yield from _changes(file)
+
+
+def _changes(file: FileReport) -> Iterator[Annotation]:
+    for change in file.changes:
+        parts = [phrases.crawlers(change.tokens), phrases.group_move(change)]
+        for verb in ("opened", "closed"):
+            urls = [each.example for each in change.access if each.change == verb]
+            parts += [f"{verb} {listing(urls, code)}"] * bool(urls)
+        parts.append(listing(change.signals, phrases.signal_change))
+        parts += [phrases.delay_change(change)] * bool(change.delay)
+        yield Annotation("notice", "effective change", "\n".join(filter(None, parts)), file.path)
+
+
+def workflow_command(annotation: Annotation) -> str:
+    properties = {"file": annotation.path, "line": annotation.line, "title": annotation.title}
+    listed = ",".join(
+        f"{key}={_property(str(value))}" for key, value in properties.items() if value
+    )
+    return f"::{annotation.level} {listed}::{_data(annotation.message)}"
+
+
+def _data(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+
+
+def _property(text: str) -> str:
+    return visible(_data(text).replace(":", "%3A").replace(",", "%2C"))

@@ -1,0 +1,28 @@
+"""GitLab Code Quality."""
+
+from __future__ import annotations
+
+from robots_hook.model.report import Report
+from robots_hook.reports import phrases
+from robots_hook.reports.fingerprints import fingerprinted
+from robots_hook.reports.json_text import to_json
+from robots_hook.reports.style import Style
+
+_SEVERITIES = {"error": "major", "warning": "minor", "note": "info"}
+
+
+def render(report: Report, style: Style) -> str:
+    return to_json(
+        [
+            {
+                "description": "; ".join(phrases.in_full(file, finding)),
+                "check_name": finding.rule,
+                "fingerprint": fingerprint,
+                "severity": _SEVERITIES[finding.severity],
+                "location": {"path": file.path, "lines": {"begin": finding.source_line}},
+            }
+            for file in report.files
+            for finding, fingerprint in fingerprinted(file)
+            if not finding.waived
+        ]
+    )

@@ -1,0 +1,175 @@
+"""The report for a pull request, in GitHub-flavoured Markdown that always fits a comment."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from robots_hook.crawlers.table import about, introduce
+from robots_hook.diff.changes import Change
+from robots_hook.model.report import FileReport, Finding, Report
+from robots_hook.protocol.tokens import EVERYONE
+from robots_hook.reports import phrases
+from robots_hook.reports.style import Style
+from robots_hook.wording import code, count, listing, longest_backtick_run, shorten, visible
+
+Item = TypeVar("Item")
+
+MOST_BYTES = 60_000  # a comment holds 65,536 characters
+
+
+def render(report: Report, style: Style) -> str:
+    for room in (200, 50, 20, 8, 3, 1, 0):
+        text = _Page(room).write(report)
+        if len(text.encode("utf-8", "backslashreplace")) <= MOST_BYTES:
+            break
+    return text
+
+
+class _Page:
+    """One attempt, with at most `room` entries in each list."""
+
+    def __init__(self, room: int) -> None:
+        self._room = room
+        self._cut: Counter[str] = Counter()
+
+    def _some(self, items: Sequence[Item], noun: str) -> Sequence[Item]:
+        self._cut[noun] += max(len(items) - self._room, 0)
+        return items[: self._room]
+
+    def write(self, report: Report) -> str:
+        blocks = [f"## robots.txt: {_verdict(report)}"]
+        loosened = self._some(report.loosenings, "configuration change")
+        blocks += _bullets(f"**The configuration is looser:** {each}" for each in loosened)
+        blocks += _bullets(self._some(report.notes, "note"))
+        files = sorted((f for f in report.files if f.has_news), key=lambda f: not f.has_errors)
+        for file in self._some(files, "file"):
+            blocks += self._file(file)
+        blocks += filter(None, [phrases.older_findings(report)])
+        if cut := [count(number, noun) for noun, number in self._cut.items() if number]:
+            blocks.append(
+                f"**Cut to fit a comment:** {listing(cut, most=None)} not shown. "
+                "`--format json` has everything."
+            )
+        return "\n\n".join(blocks) + "\n"
+
+    def _file(self, file: FileReport) -> Iterator[str]:
+        renamed = f" (was {code(file.old_path)})" if file.old_path else ""
+        yield f"### {code(file.path, 300)}{renamed}"
+        changes = self._some(file.changes, "table row") if not file.glance else ()
+        yield from _table(
+            ("Crawler", "Group", "Opened", "Closed", "Signals and delay"), map(_row, changes)
+        )
+        yield from self._glance(file)
+        yield from _bullets(self._call_outs(file, changes))
+        for finding in self._some(file.raised, "finding"):
+            yield from self._finding(file, finding)
+        details = [line for change in changes for line in self._deciding_lines(change)]
+        yield from _folded("Every crawler and deciding line", ["\n".join(details)] * bool(details))
+
+    def _glance(self, file: FileReport) -> Iterator[str]:
+        rows = (
+            (
+                _who(row.tokens),
+                phrases.glance_group(row),
+                phrases.closed_to(row),
+                listing(row.signals, code) or "none",
+            )
+            for row in self._some(file.glance, "table row")
+        )
+        return _table(("Crawlers", "Group", "Closed to them", "Signals"), rows)
+
+    def _call_outs(self, file: FileReport, changes: Sequence[Change]) -> Iterator[str]:
+        named = [token for each in file.changes if each.gains_group for token in each.tokens]
+        if named and not file.glance:
+            yield f"**New group{'s' * (len(named) > 1)}:** {listing(named, _crawler, 5)}"
+        for news in self._some(file.waivers, "waiver"):
+            yield f"**Waiver:** {phrases.waiver(news)}"
+        yield from (f"Vendor: {remark}" for change in changes for remark in change.vendor_remarks)
+        for record in self._some(file.records, "record"):
+            yield f"{record.change.title()} {code(record.line.record)}"
+        yield from self._some(file.notes, "note")
+
+    def _finding(self, file: FileReport, finding: Finding) -> Iterator[str]:
+        place = phrases.rendered_place(file, finding) or f"line {finding.line}"
+        title = f"**{finding.severity.title()}** `{finding.rule}`, {place}: {finding.message}"
+        advice = []
+        for lead, text, lines in finding.advice:
+            advice.append(f"- **{lead.capitalize()}** {text}")
+            if shown := self._some(lines, "suggested line"):
+                advice += [f"  {line}" for line in _fenced(shown)]
+        yield title
+        if finding.severity == "error":
+            yield "\n".join(advice)
+        else:
+            yield from _folded("What to do", ["\n".join(advice)])
+
+    def _deciding_lines(self, change: Change) -> Iterator[str]:
+        if not change.access and len(change.tokens) <= 4:
+            return
+        yield f"- {listing(self._some(change.tokens, 'crawler'), _crawler, None)}"
+        for each in self._some(change.access, "example URL"):
+            yield f"  - {each.change} {code(each.example)}: {phrases.access_reason(each)}"
+
+
+def _verdict(report: Report) -> str:
+    totals = phrases.totals(report)
+    if report.has_errors:
+        return f"failed ({totals})"
+    changed = any(file.changes or file.records for file in report.files)
+    if not report.judges:
+        return "effective rules change" if changed else "no effective change"
+    if totals:
+        return f"passed ({totals})"
+    return "passed" if report.has_news else "passed, no effective change"
+
+
+def _crawler(token: str) -> str:
+    if token == EVERYONE:
+        return introduce(token)
+    return f"{code(token)} ({about(token)})" if about(token) else code(token)
+
+
+def _stacked(items: Sequence[str]) -> str:
+    shown = items if len(items) <= 4 else [*items[:3], f"and {len(items) - 3:,} more"]
+    return "<br>".join(shown)
+
+
+def _who(tokens: Sequence[str]) -> str:
+    return _stacked([_crawler(token) for token in tokens])
+
+
+def _row(change: Change) -> tuple[str, ...]:
+    def urls(verb: str) -> str:
+        entries = [each for each in change.access if each.change == verb]
+        return _stacked(
+            [code(e.example) + phrases.FROM_CLOUDFLARE * e.from_cloudflare for e in entries]
+        )
+
+    signals = [phrases.signal_change(each) for each in change.signals]
+    signals += [phrases.delay_change(change)] * bool(change.delay)
+    group = "**new**" if change.gains_group else phrases.group_move(change)
+    group = group or {"named": "own", "wildcard": "`*`", "none": "none"}[change.group_after]
+    return _who(change.tokens), group, urls("opened"), urls("closed"), _stacked(signals)
+
+
+def _table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str]:
+    # A pipe ends a cell even inside a code span.
+    lines = ["| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in rows]
+    if lines:
+        yield "\n".join(["| " + " | ".join(heading) + " |", "|---" * len(heading) + "|", *lines])
+
+
+def _bullets(items: Iterable[str]) -> list[str]:
+    return list(filter(None, ["\n".join(f"- {item}" for item in items)]))
+
+
+def _folded(summary: str, blocks: Sequence[str]) -> list[str]:
+    return [f"<details><summary>{summary}</summary>", *blocks, "</details>"] if blocks else []
+
+
+def _fenced(lines: Sequence[str]) -> list[str]:
+    shown = [visible(shorten(line, 300)) for line in lines]
+    fence = "`" * max(3, longest_backtick_run("\n".join(shown)) + 1)
+    return [fence + "text", *shown, fence]

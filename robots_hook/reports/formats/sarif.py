@@ -1,0 +1,58 @@
+"""SARIF 2.1.0."""
+
+from __future__ import annotations
+
+import re
+from urllib.parse import quote
+
+from robots_hook import __version__
+from robots_hook.model.case import LintRule
+from robots_hook.model.report import FileReport, Finding, Report
+from robots_hook.reports import phrases
+from robots_hook.reports.fingerprints import fingerprinted
+from robots_hook.reports.json_text import to_json
+from robots_hook.reports.rule_pages import explanation, markdown_page
+from robots_hook.reports.style import Style
+from robots_hook.rules import all_rules, rule_ids
+
+_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
+
+
+def render(report: Report, style: Style) -> str:
+    ids = rule_ids()
+    rules = [_rule(all_rules()[each]) for each in ids]
+    results = [
+        _result(file, finding, fingerprint, ids.index(finding.rule))
+        for file in report.files
+        for finding, fingerprint in fingerprinted(file)
+    ]
+    driver = {"name": "robots-hook", "version": __version__, "rules": rules}
+    run = {"tool": {"driver": driver}, "results": results}
+    return to_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
+
+
+def _rule(rule: LintRule) -> dict[str, object]:
+    return {
+        "id": rule.id,
+        "shortDescription": {"text": rule.summary},
+        "fullDescription": {"text": explanation(rule)},
+        "help": {"text": explanation(rule), "markdown": markdown_page(rule)},
+        "helpUri": rule.reference,
+        "defaultConfiguration": {"level": rule.level},
+    }
+
+
+def _result(file: FileReport, finding: Finding, fingerprint: str, index: int) -> dict[str, object]:
+    text = "\n".join(phrases.in_full(file, finding))
+    uri = quote(file.path, ":/" if file.origin == "served" else "/", errors="surrogateescape")
+    location = {"artifactLocation": {"uri": uri}, "region": {"startLine": finding.source_line}}
+    return {
+        "ruleId": finding.rule,
+        "ruleIndex": index,
+        "level": finding.severity,
+        # In SARIF's plain text, `[text](target)` is a link and `{0}` a placeholder.
+        "message": {"text": re.sub(r"[{}]", r"\g<0>\g<0>", re.sub(r"[\[\]\\]", r"\\\g<0>", text))},
+        "locations": [{"physicalLocation": location}],
+        "partialFingerprints": {"robotsHook/v1": fingerprint},
+        **({"suppressions": [{"kind": "inSource"}]} if finding.waived else {}),
+    }

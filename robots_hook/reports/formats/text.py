@@ -1,0 +1,67 @@
+"""The report for a terminal. It is empty where there is nothing to say."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from robots_hook.model.report import FileReport, Report
+from robots_hook.reports import phrases
+from robots_hook.reports.diagnostics import brief, diagnostic
+from robots_hook.reports.effects import effects, glance
+from robots_hook.reports.style import Style, finish
+from robots_hook.wording import count
+
+_WAYS_TO_GREEN = (
+    "repair them: `robots-hook fix`, or the hook id `robots-hook-fix`",
+    "say that one is deliberate: `# robots-hook: allow RULE -- REASON` in its group",
+    "leave a file out: `exclude:` in the hook's entry, or `exclude` in `.robots-hook.toml`",
+    "judge only what a branch changes: `pre-commit run --from-ref origin/main --to-ref HEAD`",
+)
+
+
+def render(report: Report, style: Style) -> str:
+    blocks = [block for file in report.files for block in _file(file, style)]
+    return finish([*blocks, _remarks(report, style) + list(_summary(report, style))])
+
+
+def _file(file: FileReport, style: Style) -> Iterator[list[str]]:
+    is_audit = file.purpose == "audit"
+    if is_audit:
+        yield glance(file, style)
+    # At commit time, what blocks must not scroll away behind what does not.
+    in_full = ("error",) if file.has_errors else ("error", "warning")
+    whole = [each for each in file.raised if is_audit or style.verbose or each.severity in in_full]
+    shown, hidden = style.cut(whole, 12 if is_audit else 5)
+    for finding in shown:
+        yield diagnostic(file, finding, style)
+    lesser, more = style.cut(file.raised[len(whole) :], 5)
+    rest = [line for finding in lesser for line in brief(file, finding, style)]
+    if hidden + more:
+        rest.append(f"... and {count(hidden + more, 'more finding')} (--verbose shows all)")
+    yield rest
+    if not is_audit:
+        yield effects(file, style, compact=file.has_errors)
+
+
+def _remarks(report: Report, style: Style) -> list[str]:
+    remarks = [f"the configuration is looser: {each}" for each in report.loosenings]
+    remarks += filter(None, [*report.notes, phrases.older_findings(report)])
+    return [f"robots-hook: {remark}" for remark in remarks]
+
+
+def _summary(report: Report, style: Style) -> Iterator[str]:
+    worst = report.worst_first()
+    audited = [file for file in report.files if file.purpose == "audit"]
+    waived = sum(finding.waived for file in audited for finding in file.findings)
+    waivers = f" ({waived:,} waived)" if waived else ""
+    if worst:
+        more = f"`robots-hook rules {worst[0][1].rule}` says more"
+        yield from style.wrap(f"{phrases.totals(report)}{waivers}; {more}", "robots-hook: ", 2)
+    elif audited:
+        yield f"robots-hook: no findings{waivers}"
+    if any(file.purpose == "unchanged" and file.has_errors for file in report.files):
+        yield "These files have no staged change, so they were judged whole. To get to green:"
+        for way in _WAYS_TO_GREEN:
+            yield from style.wrap(way, "  - ")
+    elif style.in_hook and any("robots-hook fix" in a.text for _, f in worst for a in f.advice):
+        yield "No `robots-hook` command here? Use `id: robots-hook-fix` in .pre-commit-config.yaml."

@@ -1,0 +1,43 @@
+"""The output of `history`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from robots_hook.model.report import CommitReport
+from robots_hook.reports.diagnostics import headline
+from robots_hook.reports.effects import effects
+from robots_hook.reports.formats.json import file_object
+from robots_hook.reports.json_text import versioned
+from robots_hook.reports.style import Style, finish
+from robots_hook.wording import visible
+
+
+def history_json(commits: Sequence[CommitReport], notes: Sequence[str]) -> str:
+    return versioned(
+        commits=[
+            {"commit": commit, "date": date, "subject": subject, "files": [file_object(file)]}
+            for commit, date, subject, file in commits
+        ],
+        notes=notes,
+    )
+
+
+def history_text(commits: Sequence[CommitReport], notes: Sequence[str], style: Style) -> str:
+    blocks = [_commit(each, style) for each in commits] or [["No commit changed such a rule."]]
+    return finish([*blocks, [f"robots-hook: {note}" for note in notes]])
+
+
+def _commit(report: CommitReport, style: Style) -> list[str]:
+    title = (
+        f"{style.paint(report.commit[:10], 'warning')} {report.date[:10]} {visible(report.subject)}"
+    )
+    heading, *changes = effects(report.file, style)
+    errors = [each for each in report.file.raised if each.severity == "error"]
+    narrower = style._replace(width=style.width - 2)
+    return [
+        title,
+        *([f"  {heading}"] if report.file.old_path else []),
+        *changes,
+        *(f"  {line}" for finding in errors for line in headline(finding, narrower)),
+    ]

@@ -1,0 +1,98 @@
+"""Sentences that several formats share. All are inline Markdown, as `wording.py` defines it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from robots_hook.crawlers.table import introduce
+from robots_hook.diff.changes import Access, Change
+from robots_hook.diff.signals import SignalChange
+from robots_hook.model.report import SEVERITIES, FileReport, Finding, GlanceRow, Report, WaiverNews
+from robots_hook.protocol.lines import Line
+from robots_hook.wording import code, count, listing, name
+
+FROM_CLOUDFLARE = " [Cloudflare's block]"
+
+
+def crawlers(tokens: Sequence[str], most: int | None = 3) -> str:
+    return listing(tokens, introduce, most)
+
+
+def group_move(change: Change) -> str:
+    if change.gains_group:
+        return "new group"
+    if change.loses_group:
+        return (
+            "group removed; now reads `*`" if change.group_after == "wildcard" else "group removed"
+        )
+    return ""
+
+
+def deciding_line(line: Line | None) -> str:
+    return f"{code(line.record)} (line {line.number})" if line else "no rule"
+
+
+def access_reason(access: Access) -> str:
+    reason = f"was {deciding_line(access.before)}, now {deciding_line(access.after)}"
+    return reason + FROM_CLOUDFLARE * access.from_cloudflare
+
+
+def signal_change(change: SignalChange) -> str:
+    where = f" on {code(change.path)}" if change.path else ""
+    text = f"{name(change.key)}{where}: {change.before or 'unset'} -> {change.after or 'unset'}"
+    return text + FROM_CLOUDFLARE * change.from_cloudflare
+
+
+def delay_change(change: Change) -> str:
+    before, after = (code(value) if value else "unset" for value in change.delay or (None, None))
+    return f"Crawl-delay: {before} -> {after}"
+
+
+def waiver(news: WaiverNews, most: int | None = 3) -> str:
+    who = listing(news.tokens, name, most) or "the whole file"
+    paths = f" on {listing(news.paths, code, most)}" if news.paths else ""
+    where = f"line {news.line}" if news.line else "in the configuration"
+    if news.is_new:
+        return f"new waiver ({where}) of `{news.rule}` for {who}{paths}: {code(news.reason)}"
+    return f"the waiver of `{news.rule}` ({where}){paths} now covers {who}: {code(news.reason)}"
+
+
+def closed_to(row: GlanceRow, most: int | None = 3) -> str:
+    closed = "everything" if row.closes_all else listing(row.closed, code, most) or "nothing"
+    return f"{closed}; Allows {listing(row.exceptions, code, most)}" if row.exceptions else closed
+
+
+def glance_group(row: GlanceRow) -> str:
+    return {"named": f"own, line {row.line}", "wildcard": f"`*`, line {row.line}"}.get(
+        row.group, "none"
+    )
+
+
+def totals(report: Report) -> str:
+    found = Counter(finding.severity for file in report.files for finding in file.raised)
+    return ", ".join(count(found[level], level) for level in SEVERITIES if found[level])
+
+
+def older_findings(report: Report) -> str:
+    """Only beside other news, so that a quiet commit stays quiet."""
+    number = sum(file.older for file in report.files)
+    if not number or not report.has_news:
+        return ""
+    return f"{count(number, 'older finding')}, not from this change: see `robots-hook audit`"
+
+
+def rendered_place(file: FileReport, finding: Finding) -> str:
+    """For formats that point at a generator, whose own lines are not the judged ones."""
+    quoted = next((label.line for label in finding.labels if label.primary), None)
+    if file.origin != "rendered" or not quoted:
+        return ""
+    return f"line {quoted.number} of its output: {code(quoted.text.strip())}"
+
+
+def in_full(file: FileReport, finding: Finding) -> list[str]:
+    """A finding's message and advice, one sentence to a line."""
+    lines = [finding.message, *filter(None, [rendered_place(file, finding)])]
+    for lead, text, edit in finding.advice:
+        lines.append(f"{lead} {text} {listing(edit, code, 10)}".rstrip())
+    return lines

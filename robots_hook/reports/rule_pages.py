@@ -1,0 +1,76 @@
+"""The rules' own pages, for the terminal, for SARIF and for docs/rules.md."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from textwrap import indent
+
+from robots_hook.model.case import Example, LintRule
+from robots_hook.reports.json_text import versioned
+from robots_hook.reports.style import Style, finish, table
+
+
+def explanation(rule: LintRule) -> str:
+    return (rule.page or "").strip()
+
+
+def markdown_page(rule: LintRule) -> str:
+    blocks = [f"## {rule.id}", f"Level: {rule.level}. {explanation(rule)}"]
+    for caption, text in _examples(rule):
+        blocks += [caption, f"```text\n{text}```"]
+    return "\n\n".join([*blocks, f"Reference: <{rule.reference}>"]) + "\n"
+
+
+def _examples(rule: LintRule) -> Iterator[tuple[str, str]]:
+    failing: Example = rule.failing
+    if failing.config:
+        yield "With this in `.robots-hook.toml`:", failing.config
+    if failing.before is not None:
+        yield "Before the change:", failing.before
+    yield "Raised:", failing.after
+    yield "Fine:", rule.passing.after
+
+
+def render_rules(rules: Sequence[LintRule], format_name: str, style: Style, *, whole: bool) -> str:
+    if format_name == "json":
+        return versioned(
+            rules=[
+                {
+                    "id": each.id,
+                    "level": each.level,
+                    "summary": each.summary,
+                    "page": explanation(each),
+                }
+                for each in rules
+            ]
+        )
+    if format_name == "markdown":
+        return markdown_page(rules[0]) if whole else _reference(rules)
+    if whole:
+        return _text_page(rules[0], style)
+    rows = [("Rule", "Level", "Raised when"), *((r.id, r.level, r.summary) for r in rules)]
+    return finish(
+        [table(rows, style, indent=""), ["`robots-hook rules ID` shows one rule's page."]]
+    )
+
+
+def _text_page(rule: LintRule, style: Style) -> str:
+    blocks = [[style.paint(f"{rule.id} ({rule.level})", "bold")]]
+    for paragraph in explanation(rule).split("\n\n"):
+        items = [" ".join(item.split()) for item in re.split(r"\n(?=- )", paragraph)]
+        blocks.append(
+            [line for item in items for line in style.wrap(item, indent=2 * (item[0] == "-"))]
+        )
+    blocks += [[caption, indent(text, "    ").rstrip()] for caption, text in _examples(rule)]
+    return finish([*blocks, [f"Reference: {rule.reference}"]])
+
+
+def _reference(rules: Sequence[LintRule]) -> str:
+    rows = [f"| [{each.id}](#{each.id}) | {each.level} | {each.summary} |" for each in rules]
+    head = [
+        "# Rules\n",
+        "This page is the output of `robots-hook rules --format markdown`. Only errors block.\n",
+        "| Rule | Level | Raised when |\n|---|---|---|\n" + "\n".join(rows) + "\n",
+    ]
+    return "\n".join([*head, *map(markdown_page, rules)])

@@ -1,0 +1,79 @@
+"""How terminal text is laid out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TypeVar
+
+Item = TypeVar("Item")
+
+_COLOURS = {"error": "1;31", "warning": "1;33", "note": "1;36", "bold": "1", "dim": "34"}
+_COLOURS |= {"opened": "31", "closed": "32"}
+_WORD = r"(?:(`+).*?\1|\S)+"  # a code span is never broken
+
+
+class Style(NamedTuple):
+    colour: bool = False
+    verbose: bool = False
+    width: int = 100
+    in_hook: bool = False  # run by pre-commit, whose users may not have the command on their PATH
+
+    def paint(self, text: str, role: str) -> str:
+        return f"\x1b[{_COLOURS[role]}m{text}\x1b[0m" if self.colour else text
+
+    def most(self, usual: int) -> int | None:
+        return None if self.verbose else usual
+
+    def cut(self, items: Sequence[Item], usual: int) -> tuple[Sequence[Item], int]:
+        """Those to show, and how many are left out. To hide just one would save nothing."""
+        if self.verbose or len(items) <= usual + 1:
+            return items, 0
+        return items[:usual], len(items) - usual
+
+    def wrap(self, text: str, lead: str = "", indent: int | None = None) -> list[str]:
+        """`lead` may be coloured, and later lines start below the text unless `indent` is given."""
+        taken = len(re.sub(r"\x1b\[[0-9;]*m", "", lead))
+        margin = " " * (taken if indent is None else indent)
+        if taken + len(text) <= self.width:
+            return [lead + text]
+        lines: list[str] = []
+        for match in re.finditer(_WORD, text):
+            word = match[0]
+            if lines and taken + 1 + len(word) > self.width:
+                lines.append(margin + word)
+                taken = len(lines[-1])
+            elif lines:
+                lines[-1] += " " + word
+                taken += 1 + len(word)
+            else:
+                lines.append(lead + word)
+                taken += len(word)
+        return lines
+
+
+def finish(blocks: Iterable[Sequence[str]]) -> str:
+    """Blocks with a blank line between them, and no line that CI could take for a command."""
+    text = "\n\n".join("\n".join(line.rstrip() for line in block) for block in blocks if block)
+    if "::" in text:
+        text = re.sub(r"(?m)^( *)::", r"\1\\::", text)
+    return text + "\n" if text else ""
+
+
+def table(rows: Sequence[Sequence[str]], style: Style, indent: str = "  ") -> list[str]:
+    """Columns under a heading row. The widest columns wrap until the table fits."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    room = style.width - len(indent) - 2 * (len(widths) - 1)
+    widths = [min(width, room) for width in widths]
+    while sum(widths) > room and max(widths) > 12:
+        widths[widths.index(max(widths))] -= 1
+    lines = []
+    for row in rows:
+        cells = [Style(width=w).wrap(cell) for cell, w in zip(row, widths, strict=True)]
+        for depth in range(max(map(len, cells))):
+            parts = (
+                "".join(c[depth : depth + 1]).ljust(w) for c, w in zip(cells, widths, strict=True)
+            )
+            line = indent + "  ".join(parts).rstrip()
+            lines.append(style.paint(line, "bold") if row is rows[0] else line)
+    return lines

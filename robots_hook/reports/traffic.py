@@ -1,0 +1,92 @@
+"""The output of `traffic`. What the log shows and what the file says stand apart."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from robots_hook.crawlers.table import introduce
+from robots_hook.model.traffic import CrawlerTraffic, Seen, Traffic
+from robots_hook.reports.json_text import versioned
+from robots_hook.reports.style import Style, finish, table
+from robots_hook.wording import code, count
+
+CAVEATS = (
+    "A User-Agent can be forged, so a request may not be from the crawler that it names.",
+    "The verdicts are this file's; the file may have been different at the time of a request.",
+)
+_GROUPS = {"named": "own", "wildcard": "`*`", "none": "none"}
+
+
+def traffic_json(traffic: Traffic) -> str:
+    def examples(seen: Sequence[Seen]) -> list[dict[str, object]]:
+        return [{"url": url, "status": status, "requests": times} for url, status, times in seen]
+
+    return versioned(
+        path=traffic.path,
+        read_lines=traffic.read_lines,
+        unread_lines=traffic.unread_lines,
+        crawlers=[
+            {
+                "token": each.token,
+                "group": each.group,
+                "requests": each.requests,
+                "disallowed": each.disallowed,
+                "examples": examples(each.examples),
+                "dropped": each.dropped,
+                "dropped_examples": examples(each.dropped_examples),
+                "vendor_note": each.vendor_remark,
+            }
+            for each in traffic.crawlers
+        ],
+        notes=[*traffic.notes, *CAVEATS],
+    )
+
+
+def traffic_text(traffic: Traffic, style: Style) -> str:
+    crawlers, hidden = style.cut(traffic.crawlers, 20)
+    rows = [
+        (
+            introduce(c.token),
+            f"{c.requests:,}",
+            _GROUPS[c.group],
+            f"{c.disallowed:,}",
+            f"{c.dropped:,}",
+        )
+        for c in crawlers
+    ]
+    heading = ("Log: crawler", "Log: requests", "File: group", "Disallowed", "Dropped")
+    overview = table([heading, *rows], style) if rows else ["  No request names a crawler."]
+    overview += [f"  ... and {count(hidden, 'more crawler')} (--verbose shows all)"] * bool(hidden)
+    unread = f"; {count(traffic.unread_lines, 'line')} could not be read" * bool(
+        traffic.unread_lines
+    )
+    title = (
+        f"{count(traffic.read_lines, 'request')} in the log, beside {code(traffic.path)}{unread}"
+    )
+    notes = [*traffic.notes, *filter(None, (each.vendor_remark for each in crawlers)), *CAVEATS]
+    return finish(
+        [
+            [title, *overview],
+            *(block for each in crawlers for block in _examples(each, style)),
+            [line for note in notes for line in style.wrap(note, indent=2)],
+        ]
+    )
+
+
+def _examples(crawler: CrawlerTraffic, style: Style) -> Iterator[list[str]]:
+    who = introduce(crawler.token)
+    kinds = (
+        (crawler.disallowed, crawler.examples, "that the file disallows to it"),
+        (
+            crawler.dropped,
+            crawler.dropped_examples,
+            "allowed only because its group dropped a `*` Disallow",
+        ),
+    )
+    for number, seen, what in kinds:
+        if number:
+            lines = [
+                f"  {times:>7,}  answered {status or '?'}  {code(url)}"
+                for url, status, times in seen
+            ]
+            yield [*style.wrap(f"{who}: {count(number, 'request')} {what}", indent=2), *lines]

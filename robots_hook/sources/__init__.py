@@ -1,0 +1,1 @@
+"""Git, patches, files, URLs, generators and logs: all that is read or written."""

@@ -1,0 +1,1 @@
+"""Git, asked through plumbing commands with `-z`, so that no user setting changes an answer."""

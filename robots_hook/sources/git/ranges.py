@@ -1,0 +1,67 @@
+"""The change between two revisions."""
+
+from __future__ import annotations
+
+from robots_hook.errors import CheckError
+from robots_hook.sources.git.errors import failure
+from robots_hook.sources.git.repository import Repository, split_paths
+from robots_hook.sources.git.snapshots import RAW_DIFF, Tree, read_raw_diff
+from robots_hook.sources.snapshot import ChangeSet
+from robots_hook.wording import code
+
+_USAGE_ERROR = 129
+
+
+def between(repository: Repository, old: str, new: str) -> ChangeSet:
+    """From one resolved revision to another, as when a push replaces a branch."""
+    before, after = Tree(repository, old), Tree(repository, new)
+    output = repository.ask("diff-tree", "-r", *RAW_DIFF, old, new, "--")
+    return ChangeSet(after, [read_raw_diff(output, before, after)])
+
+
+def proposed(repository: Repository, base_name: str, head_name: str) -> ChangeSet:
+    """What merging the head into the base would change, since that is what would be served."""
+    objects = repository.objects
+    base, head = objects.commit(base_name), objects.commit(head_name)
+    status, output, _ = objects.attempt("merge-base", base, head)
+    if status:
+        remedy = "they share no history; compare their files with --old REV:PATH --new REV:PATH"
+        if objects.is_shallow():
+            remedy = "the clone is shallow; run `git fetch --unshallow` (in CI: `fetch-depth: 0`)"
+        raise CheckError(f"no merge base of {code(base_name)} and {code(head_name)}: {remedy}")
+    fork = output.decode().strip()
+    branch = between(repository, fork, head)
+    return branch if fork == base or not branch.changed else _merged(repository, base, head, branch)
+
+
+def _merged(repository: Repository, base: str, head: str, branch: ChangeSet) -> ChangeSet:
+    options = ("--write-tree", "--name-only", "--no-messages", "-z")
+    status, output, errors = repository.objects.attempt("merge-tree", *options, base, head)
+    if status == _USAGE_ERROR:
+        raise CheckError("merging with a base that has moved on needs git 2.38 or later")
+    if status > 1 or not output:
+        raise failure("merge-tree", errors)
+    tree, *conflicted = filter(None, split_paths(output))
+    merged = between(repository, base, tree)
+    if set(conflicted) - branch.changed.keys():
+        # A conflict under a name that the base gave: the branch's file has left the merge.
+        conflicted += [
+            path
+            for path in branch.changed
+            if branch.after.kind(path) and not merged.after.kind(path)
+        ]
+    for path in conflicted:
+        _keep_apart(path, merged, branch)
+    renamed = merged.changed.keys() - branch.changed.keys()
+    return merged._replace(conflicted=set(conflicted), renamed_by_base=renamed)
+
+
+def _keep_apart(path: str, merged: ChangeSet, branch: ChangeSet) -> None:
+    """Gives a file that does not merge the two sides that it has on the branch."""
+    pairs = (merged.after, branch.after), (merged.parents[0].snapshot, branch.parents[0].snapshot)
+    for ours, theirs in pairs:
+        assert isinstance(ours, Tree) and isinstance(theirs, Tree)
+        ours.entries[path] = theirs.entry(path)
+    merged.changed.pop(path, None)
+    if path in branch.changed:
+        merged.changed[path] = branch.changed[path]

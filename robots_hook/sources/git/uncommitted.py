@@ -1,0 +1,49 @@
+"""The change that is about to be committed: staged, or on disk."""
+
+from __future__ import annotations
+
+import os
+
+from robots_hook.sources.disk import read_file
+from robots_hook.sources.git.repository import Repository, split_paths
+from robots_hook.sources.git.snapshots import RAW_DIFF, Index, Tree, Worktree, read_raw_diff
+from robots_hook.sources.snapshot import ChangeSet, Parent, Snapshot
+
+
+def staged(repository: Repository) -> ChangeSet:
+    repository.need_worktree()
+    index = Index(repository)
+    parents = _parents(repository, index, "--cached", "--ita-invisible-in-index")
+    index.load_likely()
+    return ChangeSet(index, parents)
+
+
+def on_disk(repository: Repository) -> ChangeSet:
+    repository.need_worktree()
+    worktree = Worktree(repository)
+    untracked = split_paths(repository.ask("ls-files", "--others", "--exclude-standard", "-z"))
+    parents = _parents(repository, worktree)
+    for _, changed in parents:
+        changed.update({path: "M" for path, status in changed.items() if status == "U"})
+        changed.update({path: "M" if path in changed else "A" for path in untracked})
+    return ChangeSet(worktree, parents)
+
+
+def _parents(repository: Repository, after: Snapshot, *options: str) -> list[Parent]:
+    revisions = [repository.head or repository.empty_tree(), *_merge_heads(repository)]
+    return [
+        read_raw_diff(
+            repository.ask("diff-index", *RAW_DIFF, *options, revision, "--"),
+            Tree(repository, revision),
+            after,
+        )
+        for revision in revisions
+    ]
+
+
+def _merge_heads(repository: Repository) -> list[str]:
+    recorded = os.path.join(repository.git_dir, "MERGE_HEAD")
+    if os.path.exists(recorded):
+        return read_file(recorded).decode("ascii", "replace").split()
+    # In a pre-merge-commit hook that file is not written yet, but git names the heads here.
+    return sorted(key[8:].lower() for key in os.environ if key.startswith("GITHEAD_"))

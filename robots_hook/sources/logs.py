@@ -1,0 +1,60 @@
+"""Streaming the lines of access logs, gzipped or not."""
+
+from __future__ import annotations
+
+import codecs
+import gzip
+import io
+import sys
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from typing import IO
+
+from robots_hook.errors import CheckError
+
+_CHUNK = 2**20
+_GZIP_MAGIC = b"\x1f\x8b"
+
+
+def log_batches(source: str, advance: Callable[[int], object]) -> Iterator[list[bytes]]:
+    """Lists of lines. `advance` is told how many more of the source's bytes were read."""
+    try:
+        with nullcontext(sys.stdin.buffer) if source == "-" else open(source, "rb") as raw:
+            stream = io.BufferedReader(_Counted(raw, advance))
+            is_gzip = stream.peek(2).startswith(_GZIP_MAGIC)
+            yield from _batches(gzip.GzipFile(fileobj=stream) if is_gzip else stream, source)
+    except (OSError, EOFError, zlib.error) as error:
+        raise CheckError(
+            f"cannot read {source}: {getattr(error, 'strerror', None) or error}"
+        ) from None
+
+
+class _Counted(io.RawIOBase):
+    def __init__(self, stream: IO[bytes], advance: Callable[[int], object]) -> None:
+        self._stream = stream
+        self._advance = advance
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        data = self._stream.read(len(buffer))
+        buffer[: len(data)] = data
+        self._advance(len(data))
+        return len(data)
+
+
+def _batches(stream: io.BufferedIOBase, source: str) -> Iterator[list[bytes]]:
+    chunk = stream.read(_CHUNK).removeprefix(codecs.BOM_UTF8)
+    if chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise CheckError(f"{source} is UTF-16; save it as UTF-8")
+    rest = b""
+    while chunk:
+        lines = (rest + chunk).splitlines()
+        # No request is this long, so an endless line is cut and counted as unread.
+        rest = b"" if chunk.endswith((b"\n", b"\r")) else lines.pop()
+        rest = rest if len(rest) < _CHUNK else b"?"
+        yield lines
+        chunk = stream.read(_CHUNK)
+    yield [rest]

@@ -1,0 +1,1 @@
+"""Unified diffs as changes."""

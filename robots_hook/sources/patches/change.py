@@ -1,0 +1,163 @@
+"""A patch and the files at hand, as a change with two whole sides.
+
+A hunk's context does not show which group a rule is in, so the whole old file is needed: the
+object that the `index` line names, or else the file at hand.
+"""
+
+from __future__ import annotations
+
+import os
+import posixpath
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+
+from robots_hook.errors import CheckError
+from robots_hook.sources.disk import Disk, inside, read_file
+from robots_hook.sources.git.repository import Repository
+from robots_hook.sources.patches.applying import apply_series, both_sides
+from robots_hook.sources.patches.reader import FilePatch, read_patch
+from robots_hook.sources.snapshot import ChangeSet, Parent, Snapshot
+
+
+class Story:
+    """All that a patch or a series does to one file. It is applied only if the file is read."""
+
+    def __init__(self, first: FilePatch, at_hand: Snapshot, repository: Repository | None) -> None:
+        self.steps = [first]
+        self.other_files: list[str] = []  # where a plain diff's file may be found on disk
+        self._at_hand = at_hand
+        self._repository = repository
+
+    @cached_property
+    def sides(self) -> tuple[bytes, bytes]:
+        first, last = self.steps[0], self.steps[-1]
+        name = last.new_path or first.old_path
+        series = [step.hunks for step in self.steps]
+        old = b"" if first.old_path is None else self._stored(first.old_id)
+        if any(step.is_binary for step in self.steps):
+            new = b"" if last.new_path is None else self._stored(last.new_id)
+            if old is None or new is None:
+                raise CheckError(f"the patch has {name} as a binary file; is it UTF-16?")
+            return old, new
+        if old is not None and (new := apply_series(old, series)) is not None:
+            return old, new
+        if old is None:
+            deleted = [b""] if last.new_path is None and any(series) else []
+            for data in (*self._files_at_hand(), *deleted):
+                if found := both_sides(data, series):
+                    return found
+            if not deleted and not any(True for _ in self._files_at_hand()):
+                raise CheckError(f"the patch changes {name}, which is not here; run it where it is")
+        raise CheckError(
+            f"the patch does not apply to {name}; check out the revision it was made on"
+        )
+
+    def _stored(self, object_id: str | None) -> bytes | None:
+        if not (self._repository and object_id and object_id.strip("0")):
+            return None
+        objects = self._repository.objects
+        found = objects.find(object_id, "blob")
+        return objects.blob(found, self.steps[0].old_path or "") if found else None
+
+    def _files_at_hand(self) -> Iterator[bytes]:
+        yield from map(read_file, self.other_files)
+        for path in filter(None, (self.steps[0].old_path, self.steps[-1].new_path)):
+            if _is_within(path) and self._at_hand.kind(path):
+                yield self._at_hand.content(path)
+
+
+class Patched(Snapshot):
+    """One side of a patch, laid over the files at hand."""
+
+    def __init__(self, at_hand: Snapshot, side: int) -> None:
+        self.stories: dict[str, Story | None] = {}  # None: absent on this side
+        self._at_hand = at_hand
+        self._side = side
+
+    def kind(self, path: str) -> str | None:
+        if path not in self.stories:
+            return self._at_hand.kind(path)
+        story = self.stories[path]
+        if not story:
+            return None
+        is_link = story.steps[-1].new_is_link if self._side else story.steps[0].old_is_link
+        return "link" if is_link else "file"
+
+    def content(self, path: str) -> bytes:
+        story = self.stories.get(path)
+        data = story.sides[self._side] if story else self._at_hand.content(path)
+        return data.rstrip(b"\n") if self.kind(path) == "link" else data
+
+    def identity(self, path: str) -> str | None:
+        story = self.stories.get(path)
+        return str(id(story)) if story else None
+
+    def paths(self) -> list[str]:
+        return list(filter(self.kind, dict.fromkeys([*self._at_hand.paths(), *self.stories])))
+
+    def links(self, globs: Sequence[str]) -> list[str]:
+        return [path for path in self._at_hand.links(globs) if self.kind(path) == "link"]
+
+
+def patch_change(
+    data: bytes, at_hand: Snapshot, repository: Repository | None, wanted: Callable[[str], bool]
+) -> ChangeSet:
+    before, after = Patched(at_hand, 0), Patched(at_hand, 1)
+    for step in read_patch(data):
+        named = [path for path in (step.old_path, step.new_path) if path]
+        is_plain = not step.is_git
+        step = _with_one_path(step, at_hand, wanted) if is_plain else _within(step)
+        # A file that an earlier mail of the series deleted starts again from nothing.
+        story = after.stories.get(step.old_path or "") if not step.is_copy else None
+        if story:
+            story.steps.append(step)
+        else:
+            story = Story(step, at_hand, repository)
+            story.other_files = _on_disk(named, wanted) if is_plain else []
+            if step.old_path and not step.is_copy:
+                before.stories.setdefault(step.old_path, story)
+        if step.old_path and not step.is_copy:
+            after.stories[step.old_path] = None
+        if step.new_path:
+            before.stories.setdefault(step.new_path, None)
+            after.stories[step.new_path] = story
+    changed = {
+        path: "M" if story and before.stories.get(path) else "A" if story else "D"
+        for path, story in after.stories.items()
+        if story or before.stories.get(path)
+    }
+    return ChangeSet(after, [Parent(before, changed)])
+
+
+def _is_within(path: str) -> bool:
+    return not os.path.isabs(path) and ".." not in path.replace("\\", "/").split("/")
+
+
+def _within(step: FilePatch) -> FilePatch:
+    for path in filter(None, (step.old_path, step.new_path)):
+        if not _is_within(path):
+            raise CheckError(f"the patch names {path}, which is outside the repository")
+    return step
+
+
+def _with_one_path(step: FilePatch, at_hand: Snapshot, wanted: Callable[[str], bool]) -> FilePatch:
+    """A plain diff's two names are two copies of one file, perhaps in two folders."""
+    root = at_hand.root if isinstance(at_hand, Disk) else os.getcwd()
+    named = [
+        posixpath.normpath(path.replace("\\", "/"))
+        for path in (step.new_path, step.old_path)
+        if path
+    ]
+    tails = [path.partition("/")[2] for path in named]
+    in_two_trees = len(set(tails)) == 1 and (len(set(named)) == 2 or named[0][:2] in ("a/", "b/"))
+    names = [*tails[:in_two_trees], *named]
+    paths = [inside(root, name) or posixpath.basename(name) for name in filter(None, names)]
+    path = max(paths or [""], key=lambda each: (wanted(each), bool(at_hand.kind(each))))
+    if not step.old_path and in_two_trees and tails[0]:
+        path = paths[0]
+    return step._replace(old_path=step.old_path and path, new_path=step.new_path and path)
+
+
+def _on_disk(named: Sequence[str], wanted: Callable[[str], bool]) -> list[str]:
+    """A patch may come from a stranger, so it opens no file but one that is to be checked."""
+    return [path for path in named if wanted(posixpath.basename(path)) and os.path.isfile(path)]

@@ -1,0 +1,1 @@
+"""Generated files: running the generator on each side of a change."""

@@ -1,0 +1,117 @@
+"""Fetching a robots.txt as RFC 9309 says a crawler does. The checks' only use of the network."""
+
+from __future__ import annotations
+
+import http.client
+import threading
+import urllib.request
+import zlib
+from concurrent.futures import Future
+from concurrent.futures import TimeoutError as FutureTimeoutError
+from typing import NamedTuple
+from urllib.parse import quote, urljoin, urlsplit
+
+from robots_hook import __version__, limits
+from robots_hook.config.settings import Config
+from robots_hook.errors import CheckError
+from robots_hook.model.comparison import Comparison, Side
+from robots_hook.wording import code
+
+_REDIRECTS = (301, 302, 303, 307, 308)
+_EVERYTHING_DISALLOWED = b"User-agent: *\nDisallow: /\n"
+
+
+class Answer(NamedTuple):
+    url: str
+    status: int
+    body: bytes
+
+
+def fetch(source: str, config: Config) -> Comparison:
+    url = _file_url(source)
+    answer = _within_time_limit(url)
+    side = Side("robots.txt", answer.body, config, "served", source=url)
+    notes = [f"{code(url)} redirects to {code(answer.url)}"] if answer.url != url else []
+    if answer.status >= 400:
+        is_down = answer.status >= 500
+        meaning = "everything disallowed" if is_down else "no rules: everything allowed"
+        notes.append(f"{code(url)} answers {answer.status}, which RFC 9309 reads as {meaning}")
+        data = _EVERYTHING_DISALLOWED if is_down else b""
+        side = side._replace(data=data, failed_status=answer.status)
+    return Comparison(side, notes=tuple(notes))
+
+
+def _file_url(source: str) -> str:
+    try:
+        parts = urlsplit(source)
+    except ValueError as error:
+        raise CheckError(f"not a URL: {error}") from None
+    if "@" in parts.netloc:
+        raise CheckError("the URL holds a user name; crawlers fetch robots.txt without one")
+    is_origin = parts.path in ("", "/") and not parts.query
+    return parts._replace(path="/robots.txt").geturl() if is_origin else source
+
+
+def _within_time_limit(url: str) -> Answer:
+    """A socket's time-out is for one read, and a server that drips bytes never meets it."""
+    outcome: Future[Answer] = Future()
+
+    def work() -> None:
+        try:
+            outcome.set_result(_follow(url))
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=work, daemon=True).start()
+    try:
+        return outcome.result(limits.FETCH_SECONDS)
+    except (FutureTimeoutError, TimeoutError):
+        reason = f"timed out: no whole answer within {limits.FETCH_SECONDS} seconds"
+    except (OSError, ValueError, http.client.HTTPException, zlib.error) as error:
+        reason = str(getattr(error, "reason", error))
+    raise CheckError(f"cannot fetch {url}: {reason}")
+
+
+def _follow(url: str) -> Answer:
+    # With only these handlers, no redirect can reach a file or another protocol.
+    opener = urllib.request.OpenerDirector()
+    opener.add_handler(urllib.request.ProxyHandler())
+    opener.add_handler(urllib.request.HTTPHandler())
+    opener.add_handler(urllib.request.HTTPSHandler())
+    headers = {"User-Agent": f"robots-hook/{__version__}", "Accept-Encoding": "gzip"}
+    for _ in range(limits.REDIRECTS + 1):
+        parts = urlsplit(url)
+        if parts.scheme not in ("http", "https"):
+            raise ValueError(f"it redirects to {code(url)}, which is not an http or https URL")
+        address = parts._replace(path=quote(parts.path, "%/:@!$&'()*+,;=")).geturl()
+        request = urllib.request.Request(address, headers=headers)
+        with opener.open(request, timeout=limits.FETCH_SECONDS + 1) as response:
+            if response.status >= 400:
+                return Answer(url, response.status, b"")
+            if 200 <= response.status < 300:
+                return Answer(url, response.status, _body(response))
+            if response.status not in _REDIRECTS or not response.getheader("Location"):
+                raise ValueError(f"it answers {response.status}, with no file and no redirect")
+            url = urljoin(url, response.getheader("Location"))
+    raise ValueError(f"it passes the limit of {limits.REDIRECTS} redirects")
+
+
+def _body(response: http.client.HTTPResponse) -> bytes:
+    body = response.read(limits.FILE_BYTES + 1)
+    encoding = response.getheader("Content-Encoding", "identity").strip().lower()
+    if len(body) > limits.FILE_BYTES:
+        return body
+    if response.length:
+        raise ValueError("the answer was cut short")
+    if encoding == "identity":
+        return body
+    if encoding not in ("gzip", "x-gzip", "deflate"):
+        raise ValueError(f"it is encoded as {code(encoding)}, which was not asked for")
+    plain = b""
+    while body and len(plain) <= limits.FILE_BYTES:
+        member = zlib.decompressobj(zlib.MAX_WBITS | 32)  # takes a gzip or a zlib header
+        plain += member.decompress(body, limits.FILE_BYTES + 1 - len(plain))
+        if not member.eof and len(plain) <= limits.FILE_BYTES:
+            raise ValueError("the compressed answer was cut short")
+        body = member.unused_data
+    return plain

@@ -1,0 +1,95 @@
+"""The files of one side of a change, and a change as a whole."""
+
+from __future__ import annotations
+
+import posixpath
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from robots_hook.errors import CheckError
+
+_MOST_LINKS = 40
+
+
+class BrokenLinkError(CheckError):
+    """A symbolic link leads to nothing that this side holds."""
+
+
+class Snapshot(ABC):
+    """Paths are relative to the root, with `/`."""
+
+    @abstractmethod
+    def kind(self, path: str) -> str | None:
+        """`file` or `link`; None for anything else."""
+
+    @abstractmethod
+    def content(self, path: str) -> bytes:
+        """A file's bytes, cut one past the size limit, or a link's target."""
+
+    @abstractmethod
+    def paths(self) -> list[str]: ...
+
+    @abstractmethod
+    def links(self, globs: Sequence[str]) -> list[str]:
+        """At least the links that have a usual name or match a glob."""
+
+    def identity(self, path: str) -> str | None:
+        """Equal for equal content, where that is known without reading it."""
+        return None
+
+    def export(self, folder: str) -> None:
+        raise CheckError("`--render` needs whole revisions: use `--base` in place of `--patch`")
+
+    def trail(self, path: str) -> list[str]:
+        """The links that lead from a path to a file, and last the path that they end at."""
+        trail: list[str] = []
+        names = [path]  # git holds no file below a link, so only targets are taken apart
+        done = ""
+        while names:
+            here = posixpath.normpath(posixpath.join(done, names.pop(0)))
+            if here.split("/")[0] == ".." or len(trail) > _MOST_LINKS:
+                raise BrokenLinkError(f"{path} links outside the repository, or in a circle")
+            if self.kind(here) != "link":
+                done = here
+                continue
+            trail.append(here)
+            target = self.content(here).decode("utf-8", "surrogateescape")
+            if target.startswith("/"):
+                raise BrokenLinkError(f"{path} links to an absolute path; make the link relative")
+            done, names = posixpath.dirname(here), target.split("/") + names
+        return [*trail, done]
+
+    def read(self, path: str) -> bytes | None:
+        """The bytes that would be served: a link's target's."""
+        target = self.trail(path)[-1]
+        if self.kind(target):
+            return self.content(target)
+        if target == path:
+            return None
+        raise BrokenLinkError(f"{path} links to {target}, which this side of the change lacks")
+
+    def read_if_sound(self, path: str) -> bytes | None:
+        try:
+            return self.read(path)
+        except BrokenLinkError:
+            return None
+
+
+class Parent(NamedTuple):
+    snapshot: Snapshot
+    changed: dict[str, str]  # path to `A` (added), `D` (deleted), `U` (unmerged) or `M`
+
+
+class ChangeSet(NamedTuple):
+    after: Snapshot
+    parents: Sequence[Parent]  # more than one in a merge
+    conflicted: Collection[str] = ()  # where a range could not be merged with its base
+    renamed_by_base: Collection[str] = ()
+
+    @property
+    def changed(self) -> dict[str, str]:
+        return self.parents[0].changed
+
+    def with_status(self, status: str) -> Iterable[str]:
+        return (path for path, each in self.changed.items() if each == status)

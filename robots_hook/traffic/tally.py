@@ -1,0 +1,146 @@
+"""Counting requests for each crawler, in bounded memory."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+
+from robots_hook.crawlers import table
+from robots_hook.crawlers.user_agents import Recogniser
+from robots_hook.diff.dropped import heritage
+from robots_hook.errors import CheckError
+from robots_hook.model.case import Case
+from robots_hook.model.traffic import CrawlerTraffic, Seen, Traffic
+from robots_hook.protocol.patterns import forbids, url_path
+from robots_hook.traffic.log_lines import read_request
+
+_MOST_STRANGERS = 500
+_MOST_URLS = 100_000  # over all crawlers
+_LONGEST_URL = 200
+_EXAMPLES = 5
+_IP_ADDRESS = (
+    r"(?i)(?<![\d.])(?:\d{1,3}\.){3}\d{1,3}(?!\d)"
+    r"|(?:[0-9a-f]{0,4}(?::|%3a)){3,7}[0-9a-f]{0,4}|[0-9a-f]{0,4}(?::|%3a){2}[0-9a-f]{1,4}"
+)
+
+
+class _Crawler:
+    def __init__(self, case: Case, token: str) -> None:
+        key, robots = token.lower(), case.robots
+        self.token = (
+            table.spelling(key, robots) if robots.names(key) or table.lookup(key) else token
+        )
+        self.rules = robots.policy(key).rules
+        can_drop = robots.names(key) and not table.never_reads_wildcard(key)
+        self.heritage = (
+            heritage(case.search, robots.wildcard, robots.policy(key)) if can_drop else None
+        )
+        self.requests = 0
+        self.totals = {"disallowed": 0, "dropped": 0}
+        self.urls: dict[str, Counter[tuple[bytes, int]]] = {kind: Counter() for kind in self.totals}
+
+
+class Tally:
+    def __init__(self, case: Case) -> None:
+        self._case = case
+        self._recogniser = Recogniser(case.robots)
+        self._crawlers: dict[str, _Crawler] = {}
+        self._crawler = lru_cache(maxsize=8192)(self._find_crawler)
+        self._standing = lru_cache(maxsize=16384)(_standing)
+        self.read = 0
+        self.unread = 0
+
+    def add_log(self, name: str, batches: Iterable[list[bytes]]) -> None:
+        read_before, anonymous = self.read, 0
+        for lines in batches:
+            anonymous += self._add_lines(lines)
+            self._forget_rare_urls()
+        if anonymous and self.read == read_before:
+            raise CheckError(
+                f"{name} has no User-Agent field, so crawlers cannot be told apart; log in the "
+                "Combined format, or add `ClientRequestUserAgent` to the Logpush job"
+            )
+
+    def _add_lines(self, lines: list[bytes]) -> int:
+        """Returns how many had no User-Agent field."""
+        read = anonymous = 0
+        for line in lines:
+            request = read_request(line)
+            if request is None or request[2] is None:
+                anonymous += request is not None
+                self.unread += bool(line.strip())
+                continue
+            read += 1
+            if crawler := self._crawler(request[2][:600]):
+                crawler.requests += 1
+                target = request[0]
+                judge = self._standing if len(target) < _LONGEST_URL else _standing
+                if kind := judge(crawler, target):
+                    crawler.totals[kind] += 1
+                    crawler.urls[kind][target[:_LONGEST_URL], request[1]] += 1
+        self.read += read
+        return anonymous
+
+    def _find_crawler(self, user_agent: bytes) -> _Crawler | None:
+        token = self._recogniser.token(user_agent.decode("utf-8", "replace"))
+        if token is None:
+            return None
+        is_stranger = not (table.lookup(token) or self._case.robots.names(token.lower()))
+        if token.lower() not in self._crawlers:
+            if is_stranger and len(self._crawlers) >= _MOST_STRANGERS:
+                token = "*"
+            self._crawlers.setdefault(token.lower(), _Crawler(self._case, token))
+        return self._crawlers[token.lower()]
+
+    def _forget_rare_urls(self) -> None:
+        counters = [urls for crawler in self._crawlers.values() for urls in crawler.urls.values()]
+        if sum(map(len, counters)) > _MOST_URLS:
+            for urls in counters:
+                kept = urls.most_common(max(_EXAMPLES, len(urls) // 20))
+                urls.clear()
+                urls.update(dict(kept))
+
+    def result(self) -> Traffic:
+        if not self.read:
+            raise CheckError(
+                f"no line could be read as a request ({self.unread:,} tried); the formats are "
+                "Combined Log Format, and JSON lines from Caddy or Cloudflare Logpush"
+            )
+        found = sorted(self._crawlers.values(), key=lambda each: (-each.requests, each.token))
+        crawlers = [self._summary(each) for each in found]
+        case = self._case
+        return Traffic(case.side.label, self.read, self.unread, crawlers, case.comparison.notes)
+
+    def _summary(self, crawler: _Crawler) -> CrawlerTraffic:
+        examples = {
+            kind: [
+                Seen(_without_addresses(url), status or None, times)
+                for (url, status), times in urls.most_common(_EXAMPLES)
+            ]
+            for kind, urls in crawler.urls.items()
+        }
+        key, robots = crawler.token.lower(), self._case.robots
+        return CrawlerTraffic(
+            crawler.token,
+            robots.group_kind(key),
+            crawler.requests,
+            crawler.totals["disallowed"],
+            examples["disallowed"],
+            crawler.totals["dropped"],
+            examples["dropped"],
+            table.vendor_remark(key, robots),
+        )
+
+
+def _standing(crawler: _Crawler, target: bytes) -> str | None:
+    path = url_path(target.decode("utf-8", "surrogateescape"))
+    if forbids(crawler.rules.decide(path)):
+        return "disallowed"
+    return "dropped" if crawler.heritage and crawler.heritage.drops(path) else None
+
+
+def _without_addresses(target: bytes) -> str:
+    """A query may carry the visitor's address."""
+    return re.sub(_IP_ADDRESS, "[address]", target.decode("utf-8", "replace"))
