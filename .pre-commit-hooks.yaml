@@ -2,7 +2,6 @@
 # verbose: a passing commit still shows its effective diff, and prints nothing when it has none.
 - id: robots-hook
   name: robots-hook
-  description: Block a robots.txt change that opens more than its author meant.
   entry: robots-hook check --pre-commit
   language: python
   files: '(?i)(^|/)robots([.-][^/]*)?\.txt$|^\.robots-hook\.toml$'
@@ -14,7 +13,6 @@
   minimum_pre_commit_version: 3.2.0
 - id: robots-hook-fix
   name: robots-hook-fix
-  description: The same, and repair what has one safe edit.
   entry: robots-hook check --pre-commit --fix
   language: python
   files: '(?i)(^|/)robots([.-][^/]*)?\.txt$|^\.robots-hook\.toml$'

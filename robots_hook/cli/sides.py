@@ -99,16 +99,14 @@ class _Gathering:
 
             self.is_uncommitted = True
             return on_disk(repository) if arguments.worktree else staged(repository)
-        from robots_hook.sources.git.ranges import between, proposed
+        from robots_hook.sources.git.ranges import proposed, pushed
 
         if arguments.base is None:
             base, head = (each or "" for each in hook_range)
             merges = not os.environ.get("PRE_COMMIT_REMOTE_NAME")  # which is set for a push
         else:
             base, head = arguments.base, "HEAD" if arguments.head is None else arguments.head
-        if merges:
-            return proposed(repository, base, head)
-        return between(repository, *map(repository.objects.commit, (base, head)))
+        return (proposed if merges else pushed)(repository, base, head)
 
     def _read_patch(self) -> ChangeSet:
         from robots_hook.sources.git.snapshots import Worktree

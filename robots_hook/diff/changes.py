@@ -106,7 +106,7 @@ def _cite(
 
 
 def _addressed(change: Change, keys: list[str], old: Robots, new: Robots) -> Change:
-    named = [key for key in keys if new.names(key)]
+    named = [key for key in keys if new.names(key) or old.names(key)]
     return change._replace(
         tokens=tuple(spelling(key, new, old) for key in keys),
         vendor_remarks=tuple(filter(None, (followers_remark(key, new) for key in named))),

@@ -53,7 +53,9 @@ def _ways_past_star(done: str, one: str, other: str, meter: Meter) -> list[tuple
     meter.spend(head.count(one[1]) * (1 + (len(done) + len(one) + len(other)) // 64))
     stops = [at for at, char in enumerate(head) if char == one[1]]
     ways = [(done + head[:at], one[1:], other[at:]) for at in stops]
-    return [*ways, (done + head, one, other[len(head) :])]
+    absorbed = (done + head, one, other[len(head) :])
+    # A URL with one `?` reads better than one with two.
+    return [absorbed, *ways] if one[1] == "?" else [*ways, absorbed]
 
 
 def _head_length(glob: str) -> int:

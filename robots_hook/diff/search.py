@@ -159,7 +159,7 @@ def _spellings(general: str) -> Iterator[str]:
     """URLs to try in place of a probe, the most readable first."""
     short = general.removesuffix(FILLER)
     if FILLER in short:
-        yield re.sub(f"(?<=[/=]){FILLER}", "page", short).replace(FILLER, "")
+        yield re.sub(f"(?<=[/=]){FILLER}(?![A-Za-z0-9])", "page", short).replace(FILLER, "")
     else:
         yield short
     for filler in ("page", "x", *PATH_CHARACTERS, *(f"%{byte:02X}" for byte in range(128, 256))):

@@ -19,8 +19,8 @@ from robots_hook.protocol.tokens import EVERYONE
 from robots_hook.wording import listing, name
 
 # A mistake of an earlier stage hides the findings that mending it would clear.
-READING, SPELLING, STRUCTURE, MEANING = range(4)
-# The kind of a READING problem after which nothing else in the file can be judged.
+FORMAT, TEMPLATING, SPELLING, STRUCTURE, MEANING = range(5)
+# The kind of a FORMAT or TEMPLATING problem after which nothing else in the file can be judged.
 UNJUDGEABLE = "unjudgeable"
 
 
@@ -87,7 +87,7 @@ class Case:
     def obstacle(self) -> LintRule | None:
         """The rule by which nothing else in this version can be judged."""
         for rule in self.rules.values():
-            if rule.stage == READING and any(p.kind == UNJUDGEABLE for p in self.problems(rule)):
+            if rule.stage < SPELLING and any(p.kind == UNJUDGEABLE for p in self.problems(rule)):
                 return rule
         return None
 

@@ -19,7 +19,7 @@ from robots_hook.model.problem import Diagnostic, Label, Problem, on_purpose, pr
 from robots_hook.protocol.groups import Group, rule_on
 from robots_hook.protocol.lines import KNOWN_KEYS, Line
 from robots_hook.protocol.tokens import token_key
-from robots_hook.wording import code, name
+from robots_hook.wording import code, listing, name
 
 
 def find(case: Case) -> Iterator[Problem]:
@@ -31,8 +31,8 @@ def find(case: Case) -> Iterator[Problem]:
             between = robots.lines[upper.number : lower.number - 1]
             records = [line for line in between if line.key in KNOWN_KEYS]
             parted = any(line.is_blank for line in between) and not robots.is_double_spaced
-            if (records or parted) and section != [token_key(group.agents[-1].value)]:
-                yield _problem(case, group, section, (upper, lower), records)
+            if (records or parted) and set(section) != {token_key(group.agents[-1].value)}:
+                yield _problem(case, group, list(dict.fromkeys(section)), (upper, lower), records)
                 section = []
 
 
@@ -40,7 +40,7 @@ def _problem(
     case: Case, group: Group, tokens: list[str], pair: tuple[Line, Line], records: list[Line]
 ) -> Problem:
     upper, lower = pair
-    who = case.who(tokens)
+    who = listing([case.spell(key) for key in tokens], name)
     gap = f"{code(records[0].record)} does not" if records else "a blank line does not"
     closed = _closed_url(case, group, tokens[0])
     diagnostic = Diagnostic(

@@ -44,12 +44,16 @@ def _fault(value: str) -> tuple[str, list[str]] | None:
     if odd := unseen or first_lookalike(value[0]):
         return f"it holds {character_name(odd)}", [as_it_looks(value).strip()]
     if origin := re.match(r"(?i)https?://[^/]*|www\.[^/]*(?=/)", value):
-        return "it is a whole URL, not a path", [value[origin.end() :] or "/"]
+        # Cut down to `/`, a URL that was meant for another host would close this whole site.
+        path = value[origin.end() :]
+        return "it is a whole URL, not a path", [path] if path.strip("/*") else []
     paths = [path.strip() for path in re.split(_NEXT_PATH, value) if path.strip()]
     if len(paths) > 1:
         return "a line takes one path", [path for path in paths if not path.startswith("//")]
     if not value.startswith(("/", "*")):
         bare = value.strip("\"'").replace("\\", "/").removeprefix("./")
+        if not re.fullmatch(r"[\w./?&*~][^\s:^(|]*", bare):
+            return "it is not a path", []
         lead = "/*" if bare.startswith(("?", "&", ".")) else "/"
         return "it does not start with `/`", [bare if bare.startswith("/") else lead + bare]
     return None
@@ -63,10 +67,13 @@ def _problem(case: Case, group: Group, line: Line, why: str, paths: list[str]) -
     url = meant and search.example(meant.glob, unmoved.throughout)
     urls = [url] if url else []
     verdict = "disallowed" if line.key == "allow" else "allowed"
+    advice = (
+        "write:" if lines else "write a path on this host, or delete it; each host has its own file"
+    )
     diagnostic = Diagnostic(
         f"{code(line.record)} matches nothing: {why}",
         [Label(line, "no URL's path looks like this")],
-        [*(proof(f"{code(url)} is still {verdict}") for url in urls), remedy("write:", lines)],
+        [*(proof(f"{code(url)} is still {verdict}") for url in urls), remedy(advice, lines)],
         urls,
     )
     return Problem(line, diagnostic, line.record, kind=why, meant=[replace(line, *lines)])

@@ -53,7 +53,8 @@ def _fault(value: str) -> Fault | None:
     if re.search(r"\(.*(;|http)|^[Mm]ozilla/.* ", value):
         token = Recogniser(Robots(b"")).token(value)
         return Fault("it is a whole browser string", [spelling(token)] if token else [])
-    if "," in value or (len(words) > 1 and all(word.lower() in known() for word in words)):
+    is_list = "," in value and not re.search(r"[(\[]", value)
+    if is_list or (len(words) > 1 and all(word.lower() in known() for word in words)):
         names = value.split(",") if "," in value else words
         return Fault("a line takes one name, not a list", [n.strip() for n in names if n.strip()])
     if value[0] in "\"'\u201c\u2018" or value[-1] in ";:":

@@ -13,7 +13,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from robots_hook.model.case import READING, UNJUDGEABLE, Case, Example, LintRule
+from robots_hook.model.case import TEMPLATING, UNJUDGEABLE, Case, Example, LintRule
 from robots_hook.model.problem import Advice, Diagnostic, Label, Problem, remedy
 from robots_hook.protocol.lines import FILE_KEYS, Line
 
@@ -61,6 +61,6 @@ RULE = LintRule(
     failing=Example("User-agent: *\n{% if staging %}\nDisallow: /\n{% endif %}\n"),
     passing=Example("User-agent: *\nDisallow: /tmp/\nSitemap: {{ site.url }}/sitemap.xml\n"),
     find=find,
-    stage=READING,
+    stage=TEMPLATING,
     reference="https://www.rfc-editor.org/rfc/rfc9309#section-2.2",
 )

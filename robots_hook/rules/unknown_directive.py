@@ -108,7 +108,9 @@ def _stranger(line: Line) -> Problem:
         kind = "other"
         message = f"{code(line.content)} is not a line that crawlers are known to read"
         advice = "delete it, or start it with `#` if it is a comment"
-        if line.content.startswith("/"):
+        if line.key in ("http", "https"):
+            advice = "put `Sitemap:` before it if it is a sitemap; else start it with `#`"
+        elif line.content.startswith("/"):
             advice = "put `Disallow:` or `Allow:` before it: each path needs its own"
     diagnostic = Diagnostic(message, [Label(line, "this has no effect")], [remedy(advice)])
     return Problem(line, diagnostic, line.content, kind=kind)

@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cache
 
-from robots_hook.crawlers.table import Crawler, known
+from robots_hook.crawlers.table import Crawler, known, vendor_remark
 from robots_hook.diff.access import differing_url
 from robots_hook.model.case import Case, Example, LintRule
-from robots_hook.model.problem import Diagnostic, Label, Problem, proof, remedy
+from robots_hook.model.problem import Diagnostic, Label, Problem, proof, remark, remedy
 from robots_hook.wording import code, name
 
 # Shorter names differ from other real crawlers by one letter: `bingbot`, `pingbot`.
@@ -32,10 +32,11 @@ def find(case: Case) -> Iterator[Problem]:
         urls = [url] if url else []
         verdict = "allowed" if url and robots.allows(meant.token, url) else "disallowed"
         evidence = [f"{code(u)} is {verdict} to {meant.token}, against this group" for u in urls]
+        fallback = vendor_remark(meant.token.lower(), robots)
         diagnostic = Diagnostic(
             f"{name(line.value)} {what} {meant.token} ({meant.operator})",
             [Label(line, f"this does not name {meant.token}")],
-            [*map(proof, evidence), remedy(advice)],
+            [*map(proof, evidence), remedy(advice), *map(remark, filter(None, [fallback]))],
             urls,
         )
         yield Problem(line, diagnostic, tokens=[key], kind=meant.token)

@@ -13,7 +13,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from robots_hook.config.names import base_name
-from robots_hook.model.case import READING, UNJUDGEABLE, Case, Example, LintRule
+from robots_hook.model.case import FORMAT, UNJUDGEABLE, Case, Example, LintRule
 from robots_hook.model.problem import Diagnostic, Label, Problem, proof, remedy
 from robots_hook.protocol.groups import rule_on
 from robots_hook.protocol.lines import RULE_KEYS, SIGNAL_KEYS, Line
@@ -109,6 +109,6 @@ RULE = LintRule(
     failing=Example("<!doctype html>\n<title>Not found</title>\n"),
     passing=Example("User-agent: *\nDisallow: /admin/\n"),
     find=find,
-    stage=READING,
+    stage=FORMAT,
     reference="https://www.rfc-editor.org/rfc/rfc9309#section-2.3",
 )

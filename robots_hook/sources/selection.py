@@ -78,8 +78,8 @@ class Selection:
 
     def _wants(self, path: str) -> bool:
         if self.from_hook:
-            # pre-commit passes neither deleted files nor those that the base renamed.
-            unseen = self.change.changed.get(path) == "D" or path in self.change.renamed_by_base
+            # pre-commit passes neither deleted files nor any that its range leaves out.
+            unseen = self.change.changed.get(path) == "D" or path in self.change.unlisted
             passed = path in self._paths or (unseen and has_usual_name(path))
             return (passed or self.config.adds(path)) and not self.config.excludes(path)
         if path in self._paths:

@@ -85,7 +85,7 @@ class ChangeSet(NamedTuple):
     after: Snapshot
     parents: Sequence[Parent]  # more than one in a merge
     conflicted: Collection[str] = ()  # where a range could not be merged with its base
-    renamed_by_base: Collection[str] = ()
+    unlisted: Collection[str] = ()  # changed, but not on the branch, so pre-commit omits them
 
     @property
     def changed(self) -> dict[str, str]:

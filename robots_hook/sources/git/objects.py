@@ -8,8 +8,10 @@ from __future__ import annotations
 
 import tempfile
 from collections.abc import Mapping
+from subprocess import PIPE
+from typing import Any
 
-from git import Git, GitError
+from git import Git
 
 from robots_hook import limits
 from robots_hook.errors import CheckError
@@ -22,6 +24,7 @@ class Objects:
     def __init__(self, root: str, environment: Mapping[str, str]) -> None:
         self._git = Git(root)
         self._git.update_environment(**environment)
+        self._batch: Any = None
 
     def attempt(
         self, *arguments: str, env: Mapping[str, str] | None = None, given: bytes = b""
@@ -70,14 +73,19 @@ class Objects:
         raise CheckError(f"unknown revision {code(revision)}: {remedy}")
 
     def blob(self, object_id: str, path: str) -> bytes:
-        try:
-            size = self._git.get_object_header(object_id)[2]
-            if size > limits.FILE_BYTES:
-                process = self._git.cat_file("blob", object_id, as_process=True)
-                return read_stream(process.stdout)
-            data = self._git.get_object_data(object_id)[3]
-        except (ValueError, OSError, GitError):
-            data, size = b"", -1
-        if len(data) != size:
+        """Cut one byte past the size limit. One process serves all reads; GitPython's own reader
+        of it refuses SHA-256 ids."""
+        if self._batch is None:
+            self._batch = self._git.cat_file("--batch", istream=PIPE, as_process=True)
+        batch, self._batch = self._batch, None
+        batch.stdin.write(f"{object_id}\n".encode())
+        batch.stdin.flush()
+        header = batch.stdout.readline().split()
+        size = int(header[2]) if len(header) == 3 else -1
+        if size > limits.FILE_BYTES:
+            return read_stream(batch.stdout)
+        data: bytes = batch.stdout.read(size + 1)
+        if size < 0 or len(data) <= size:
             raise CheckError(f"cannot read {path}: git object {object_id} is missing or damaged")
-        return data
+        self._batch = batch
+        return data[:-1]

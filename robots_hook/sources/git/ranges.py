@@ -13,10 +13,19 @@ _USAGE_ERROR = 129
 
 
 def between(repository: Repository, old: str, new: str) -> ChangeSet:
-    """From one resolved revision to another, as when a push replaces a branch."""
+    """From one resolved revision to another."""
     before, after = Tree(repository, old), Tree(repository, new)
     output = repository.ask("diff-tree", "-r", *RAW_DIFF, old, new, "--")
     return ChangeSet(after, [read_raw_diff(output, before, after)])
+
+
+def pushed(repository: Repository, old_name: str, new_name: str) -> ChangeSet:
+    """A push merges nothing: it replaces the branch, and a forced one may take rules back."""
+    old, new = map(repository.objects.commit, (old_name, new_name))
+    change = between(repository, old, new)
+    fork = repository.objects.attempt("merge-base", old, new)[1].decode().strip() or old
+    listed = change if fork == old else between(repository, fork, new)
+    return change._replace(unlisted=change.changed.keys() - listed.changed.keys())
 
 
 def proposed(repository: Repository, base_name: str, head_name: str) -> ChangeSet:
@@ -53,7 +62,7 @@ def _merged(repository: Repository, base: str, head: str, branch: ChangeSet) -> 
     for path in conflicted:
         _keep_apart(path, merged, branch)
     renamed = merged.changed.keys() - branch.changed.keys()
-    return merged._replace(conflicted=set(conflicted), renamed_by_base=renamed)
+    return merged._replace(conflicted=set(conflicted), unlisted=renamed)
 
 
 def _keep_apart(path: str, merged: ChangeSet, branch: ChangeSet) -> None:

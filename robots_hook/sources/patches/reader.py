@@ -55,6 +55,8 @@ def read_patch(data: bytes) -> list[FilePatch]:
     text = data.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
     if not text.strip():
         return []
+    if "\r" in text and "\n" not in text.strip():
+        raise CheckError("the patch's lines end in a bare CR; save it with LF or CRLF")
     if re.search(r"(?m)^(diff --(cc|combined) |@@@ )", text):
         raise CheckError("the patch is a combined diff of a merge; use --base and --head instead")
     if only := re.search(r"(?mi)^Only in .*: (robots[^/\n]*\.txt)$", text):
@@ -70,8 +72,6 @@ def read_patch(data: bytes) -> list[FilePatch]:
 def _likely_cause(text: str) -> str:
     if "\x1b[" in text:
         return ": it holds colour codes; use `git diff --no-color`"
-    if "\r" in text:
-        return ": its lines end in a bare CR; save it with LF or CRLF"
     if odd := first_unseen(text[:10_000]):
         return f": it holds {character_name(odd)}"
     return "; make it with `git diff` or `diff -u`"
@@ -95,6 +95,12 @@ def _parse(text: str) -> list[PatchedFile]:
         raise CheckError(f"the patch is damaged: {code(str(error).strip())}{cause}") from None
     if any(not file and not file.is_binary_file for file in files):
         raise CheckError("the patch is damaged: a file in it has no hunk")
+    lines = text.split("\n")
+    for hunk in (hunk for file in files for hunk in file):
+        # unidiff takes what runs past a hunk's stated length for a comment.
+        last = max((line.diff_line_no or 0 for line in hunk), default=0)
+        if re.match(r"[+ ]|-(?!-(- | ?$))", "".join(lines[last : last + 1])):
+            raise CheckError("the patch is damaged: a hunk is longer than its header says")
     return files
 
 

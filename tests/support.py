@@ -1,0 +1,214 @@
+"""What the tests share: sample files, a real repository, and the installed command."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from robots_hook.config.reader import read_config
+from robots_hook.engine.judge import judge
+from robots_hook.model.comparison import Comparison, Side
+from robots_hook.rules import rule_ids
+
+PROJECT = Path(__file__).parent.parent
+DATA = Path(os.environ.get("ROBOTS_HOOK_DATA", PROJECT.parent / "shared" / "data"))
+NODE_MODULES = PROJECT / "tests" / "node" / "node_modules"
+UPDATING = bool(os.environ.get("UPDATE_SNAPSHOTS"))
+ROUNDS = int(os.environ.get("FUZZ_SCALE", "1"))
+
+BASE = "User-agent: *\nDisallow: /admin/\n"
+LEAK = BASE + "\nUser-agent: Bingbot\nAllow: /\n"
+SOUND = BASE + "\nUser-agent: Bingbot\nDisallow: /admin/\nDisallow: /search\n"
+
+
+def encoded(text):
+    return text.encode("utf-8", "surrogateescape") if isinstance(text, str) else text
+
+
+def comparison(old, new, config="", purpose="change", old_config=None):
+    def side(data, text):
+        return Side("robots.txt", encoded(data), read_config(text.encode(), "config", rule_ids()))
+
+    before = side(old, config if old_config is None else old_config)
+    return Comparison(side(new, config), (before,), purpose)
+
+
+def check(old, new, config="", purpose="change", old_config=None):
+    return judge(comparison(old, new, config, purpose, old_config))
+
+
+def raised(report, severity="error"):
+    return sorted({each.rule for each in report.raised if each.severity == severity})
+
+
+def findings(report, rule):
+    return [each for each in report.raised if each.rule == rule]
+
+
+def need(what, present):
+    """CI installs every tool, so there a missing one is a failure."""
+    if not present:
+        (pytest.fail if os.environ.get("REQUIRE_TOOLS") else pytest.skip)(
+            f"{what} is not installed"
+        )
+
+
+def data_file(name):
+    if not (DATA / name).exists():
+        pytest.skip(f"{name} is other people's data, and is not in ROBOTS_HOOK_DATA")
+    return DATA / name
+
+
+@cache
+def archive(name):
+    with tarfile.open(data_file(name)) as tar:
+        files = {m.name.split("/", 1)[1]: tar.extractfile(m).read() for m in tar if m.isfile()}
+    return dict(sorted(files.items()))
+
+
+def history_of(site):
+    return [data for name, data in archive("histories.tar.xz").items() if name.startswith(site)]
+
+
+def snapshot(name, text):
+    path = PROJECT / "tests" / "snapshots" / name
+    if UPDATING:
+        path.write_text(text, encoding="utf-8")
+    assert text == path.read_text(encoding="utf-8")
+
+
+def copy_of_project(folder):
+    """The project as it stands on disk, committed to a repository of its own."""
+    listed = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    for name in subprocess.check_output(listed, cwd=PROJECT, text=True).split("\0"):
+        if (PROJECT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(PROJECT / name, folder / name)
+    project = Repo(folder).init()
+    project.commit()
+    project.git("tag", "tested")
+    return project
+
+
+def clean_environment():
+    """Inherited git variables would aim the tests at the developer's own repository."""
+    inherited = ("GIT_", "PRE_COMMIT", "GITHEAD_", "GITHUB_", "NO_COLOR", "SKIP")
+    env = {key: value for key, value in os.environ.items() if not key.startswith(inherited)}
+    for role in ("AUTHOR", "COMMITTER"):
+        env[f"GIT_{role}_NAME"] = "test"
+        env[f"GIT_{role}_EMAIL"] = "test@example.com"
+        env[f"GIT_{role}_DATE"] = "2026-01-15T12:00:00Z"
+    return env | {
+        "GIT_CONFIG_GLOBAL": os.devnull,
+        "GIT_CONFIG_NOSYSTEM": "1",
+        "PATH": os.path.dirname(sys.executable) + os.pathsep + env["PATH"],
+        "ROBOTS_HOOK_DEBUG": "1",
+        "no_proxy": "127.0.0.1",
+        "ASTRO_TELEMETRY_DISABLED": "1",
+    }
+
+
+class Result:
+    def __init__(self, process):
+        self.status = process.returncode
+        self.raw = process.stdout
+        self.out = process.stdout.decode("utf-8", "replace")
+        self.err = process.stderr.decode("utf-8", "replace")
+        self.all = self.out + self.err
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def errors(self):
+        """Path and rule of each finding that blocks."""
+        return sorted(
+            (file["path"], each["rule"])
+            for file in self.json["files"]
+            for each in file["findings"]
+            if each["severity"] == "error" and not each["waived"]
+        )
+
+    def refused(self, *words):
+        assert (self.status, self.out) == (2, ""), self.all
+        assert self.err.startswith("robots-hook: error: ") and self.err.count("\n") == 1, self.err
+        assert all(word in self.err for word in words), self.err
+
+    def silent(self):
+        assert (self.status, self.all) == (0, "")
+
+
+class Repo:
+    """A folder, which `init` makes a repository."""
+
+    def __init__(self, path):
+        self.path = Path(path)
+        self.path.mkdir(parents=True, exist_ok=True)
+        self.env = clean_environment()
+
+    def init(self, *options):
+        self.git("init", "-q", "-b", "main", *options)
+        return self
+
+    def run(self, *command, cwd=".", stdin=b"", env=None):
+        options = {"cwd": self.path / cwd, "env": self.env | (env or {}), "input": encoded(stdin)}
+        return Result(subprocess.run(command, capture_output=True, timeout=550, **options))
+
+    def git(self, *arguments, **options):
+        result = self.run("git", *arguments, **options)
+        assert result.status == 0, result.all
+        return result.out.strip()
+
+    def hook(self, *arguments, **options):
+        result = self.run(sys.executable, "-m", "robots_hook", *map(str, arguments), **options)
+        assert "Traceback" not in result.err, result.err
+        return result
+
+    def check(self, *arguments, **options):
+        return self.hook("check", "--format", "json", *arguments, **options)
+
+    def write(self, files):
+        for name, content in files.items():
+            path = self.path / name
+            if content is None:
+                path.unlink()
+                continue
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(encoded(content))
+
+    def read(self, name):
+        return (self.path / name).read_bytes().decode("utf-8", "surrogateescape")
+
+    def link(self, name, target):
+        (self.path / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.path / name).symlink_to(target)
+
+    def stage(self, files=None):
+        self.write(files or {})
+        self.git("add", "-A")
+
+    def commit(self, files=None, message="change"):
+        self.stage(files)
+        self.git("commit", "-q", "--no-verify", "--allow-empty", "-m", message)
+        return self.git("rev-parse", "HEAD")
+
+    def try_commit(self, files=None, *options):
+        if files:
+            self.stage(files)
+        return self.run("git", "commit", "-m", "change", *options)
+
+    def diverge(self, name="robots.txt"):
+        """Two branches that are each right, and merge cleanly into a leak of /private/."""
+        start = "User-agent: *\nDisallow: /admin/\n\n# sitemaps\n\nSitemap: https://example.com/s\n"
+        self.commit({name: start})
+        self.git("checkout", "-q", "-b", "feature")
+        self.commit({name: start + "\nUser-agent: Bingbot\nDisallow: /admin/\nCrawl-delay: 1\n"})
+        self.git("checkout", "-q", "main")
+        self.commit({name: start.replace("/admin/\n", "/admin/\nDisallow: /private/\n")})

@@ -1,0 +1,187 @@
+"""The steps of action.yml, on a real shallow clone, with a stand-in for GitHub's API."""
+
+import json
+import shutil
+
+import pytest
+import yaml
+from support import BASE, LEAK, PROJECT, SOUND, Repo, need
+
+ACTION = yaml.safe_load((PROJECT / "action.yml").read_text())
+INSTALL, CHECK = ACTION["runs"]["steps"]
+
+
+def run_step(folder, step, env):
+    return folder.run(
+        "bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"], env=env
+    )
+
+
+@pytest.fixture(scope="module")
+def runner(project, tmp_path_factory):
+    checkout = Repo(tmp_path_factory.mktemp("checkout"))
+    checkout.write({"venv.py": "raise SystemExit(9)", "pip.py": "raise SystemExit(9)"})
+    env = {
+        "RUNNER_TEMP": str(tmp_path_factory.mktemp("runner")),
+        "GITHUB_ACTION_PATH": str(project.path),
+    }
+    result = run_step(checkout, INSTALL, env)
+    assert result.status == 0, result.all
+    return env
+
+
+@pytest.fixture
+def act(repo, runner, tmp_path_factory):
+    def act(event, ref="HEAD", name="pull_request", api="", **inputs):
+        place = tmp_path_factory.mktemp("job")
+        clone = Repo(place / "clone").init()
+        clone.git("remote", "add", "origin", repo.path.as_uri())
+        clone.git("fetch", "-q", "--depth=1", "origin", ref)
+        clone.git("checkout", "-q", "FETCH_HEAD")
+        clone.write({"robots_hook/__init__.py": "raise SystemExit(9)"})
+        (place / "event").write_text(json.dumps(event))
+        values = (
+            {key: spec["default"] for key, spec in ACTION["inputs"].items()}
+            | {"token": "t0ken"}
+            | inputs
+        )
+        env = {
+            key: values[text.strip("${} ").removeprefix("inputs.")]
+            for key, text in CHECK["env"].items()
+        }
+        env |= {
+            "GITHUB_EVENT_NAME": name,
+            "GITHUB_EVENT_PATH": str(place / "event"),
+            "GITHUB_STEP_SUMMARY": str(place / "summary"),
+            "GITHUB_REPOSITORY": "owner/site",
+            "GITHUB_API_URL": api,
+        }
+        result = run_step(clone, CHECK, runner | env)
+        assert "Traceback" not in result.err and "t0ken" not in result.all + clone.read(
+            ".git/config"
+        )
+        result.summary = (place / "summary").read_text()
+        return result
+
+    return act
+
+
+def fork_request(repo, base="main"):
+    """As for a fork, the head is on no branch, and the test merge is what is checked out."""
+    event = {
+        "number": 7,
+        "base": {"sha": repo.git("rev-parse", base)},
+        "head": {"sha": repo.git("rev-parse", "feature")},
+    }
+    repo.git("checkout", "-q", "--detach", "main")
+    repo.git("merge", "-q", "--no-ff", "-m", "test merge", "feature")
+    repo.git("update-ref", "refs/pull/7/merge", "HEAD")
+    repo.git("checkout", "-q", "main")
+    repo.git("branch", "-qD", "feature")
+    return {"pull_request": event}, "refs/pull/7/merge"
+
+
+def request_with(repo, before, after):
+    repo.commit(before)
+    repo.git("checkout", "-q", "-b", "feature")
+    repo.commit(after)
+    return fork_request(repo)
+
+
+@pytest.fixture
+def api(serve):
+    class Api:
+        read_only = False
+
+        def __init__(self):
+            stranger = {
+                "id": 0,
+                "body": "<!-- robots-hook -->",
+                "user": {"type": "User", "login": "x"},
+            }
+            self.comments = [stranger] * 100
+            self.url = serve(self.respond)
+
+        def respond(self, request):
+            assert request.headers["Authorization"] == "Bearer t0ken"
+            if request.path == "/user" or (self.read_only and request.command != "GET"):
+                return 403, {}, b"{}"
+            route = (
+                request.command,
+                request.path.partition("?")[0].removeprefix("/repos/owner/site/issues/"),
+            )
+            if route == ("GET", "7/comments"):
+                page = int(request.path.rpartition("=")[2])
+                return 200, {}, json.dumps(self.comments[page * 100 - 100 : page * 100]).encode()
+            if route == ("POST", "7/comments"):
+                self.comments.append({"id": 5, "user": {"type": "Bot"}})
+            else:
+                assert route == ("PATCH", "comments/5")
+            self.comments[-1] |= json.loads(request.body)
+            return 200, {}, b"{}"
+
+    return Api()
+
+
+def test_a_forks_request_that_merges_into_a_leak_with_a_stale_deep_base(repo, act, api):
+    repo.diverge()
+    for _ in range(55):
+        repo.git("commit", "-q", "--allow-empty", "-m", "more")
+    api.read_only = True
+    result = act(*fork_request(repo, "main~56"), api=api.url, comment="true")
+    assert result.status == 1 and result.out.startswith("::error file=robots.txt,")
+    assert "`/private/`" in result.summary and "no comment was written" in result.out
+
+
+def test_one_comment_is_kept_up_to_date(repo, act, api):
+    quiet = request_with(repo, {"robots.txt": BASE}, {"a": "a"})
+    assert act(*quiet, api=api.url, comment="true").status == 0
+    leak = request_with(repo, {}, {"robots.txt": LEAK})
+    act(*leak, api=api.url)
+    assert len(api.comments) == 100
+    act(*leak, api=api.url, comment="true")
+    assert "failed" in api.comments[100]["body"]
+    act(*request_with(repo, {}, {"a": "a"}), api=api.url, comment="true")
+    assert len(api.comments) == 101 and "no effective change" in api.comments[100]["body"]
+
+
+def test_a_push_a_new_branch_and_a_schedule(repo, act):
+    before = repo.commit({"robots.txt": SOUND})
+    repo.git("checkout", "-q", "-b", "new")
+    after = repo.commit({"robots.txt": LEAK})
+    assert act({"before": before, "after": after}, name="push").status == 1
+    created = {
+        "before": "0" * 40,
+        "after": after,
+        "ref": "refs/heads/new",
+        "repository": {"default_branch": "main"},
+    }
+    assert "Opened" in act(created, name="push").summary
+    assert "Closed to them" in act({}, name="schedule").summary
+
+
+def test_inputs_are_data_and_the_generator_gets_no_token(repo, act):
+    request = request_with(repo, {"-a $(b).in": BASE}, {"-a $(b).in": LEAK})
+    inputs = {"render": 'test -z "$INPUT_TOKEN" && cat ./*.in', "paths": "-a $(b).in\n"}
+    assert act(*request, **inputs).out.startswith("::error file=-a $(b).in,")
+    refused = act(*request, name="pull_request_target", **inputs)
+    assert refused.status == 2 and "not checked" in refused.summary
+    assert not any("${{" in step["run"] for step in (INSTALL, CHECK))
+
+
+def test_the_action_and_the_documented_workflow_pass_their_linters(repo):
+    tools = {tool: shutil.which(tool, path=repo.env["PATH"]) for tool in ("actionlint", "zizmor")}
+    need(" or ".join(tools), all(tools.values()))
+    page = (PROJECT / "docs" / "pull-requests.md").read_text()
+    workflow = (
+        page.split("```yaml\n")[1].split("```")[0].replace("OWNER/robots-hook@REV", "./action")
+    )
+    repo.stage(
+        {
+            ".github/workflows/robots.yml": workflow,
+            "action/action.yml": (PROJECT / "action.yml").read_text(),
+        }
+    )
+    for command in (["actionlint"], ["zizmor", "--offline", "--pedantic", "action/action.yml"]):
+        result = repo.run(*command)
+        assert result.status == 0, result.all

@@ -1,0 +1,48 @@
+from support import BASE, LEAK, SOUND
+
+
+def subjects(repo, *options):
+    return [
+        each["subject"]
+        for each in repo.hook("history", "--format", "json", *options).json["commits"]
+    ]
+
+
+def test_it_follows_renames_skips_idle_commits_and_filters(repo):
+    repo.commit({"static/robots.txt": BASE}, "start")
+    repo.commit({"static/robots.txt": "# hi\n" + BASE}, "comment")
+    leak = repo.commit({"static/robots.txt": LEAK}, "leak")
+    repo.commit({"static/robots.txt": None, "public/robots.txt": LEAK}, "move")
+    repo.commit({"public/robots.txt": BASE + "Disallow: /cart\n" + LEAK[len(BASE) :]}, "cart")
+    assert subjects(repo) == ["cart", "leak", "start"]
+    assert subjects(repo, "--token", "bingbot") == ["leak", "start"]
+    assert subjects(repo, "--token", "GPTBot") == ["cart", "start"]
+    assert subjects(repo, "--url", "https://example.com/cart/1") == ["cart"]
+    assert subjects(repo, "--token", "Bingbot", "--url", "/cart") == []
+    found = repo.hook("history", "--format", "json", "--token", "Bingbot", "--url", "/admin/x").json
+    newest = found["commits"][0]
+    assert (newest["commit"], newest["date"][:10]) == (leak, "2026-01-15")
+    assert newest["files"][0]["changes"][0]["access"][0]["example"] == "/admin/x"
+
+
+def test_a_merge_is_listed_with_the_leak_that_it_made(repo):
+    repo.diverge()
+    repo.git("merge", "-m", "the merge", "feature")
+    commits = repo.hook("history", "--format", "json").json["commits"]
+    errors = [[f["rule"] for f in each["files"][0]["findings"]] for each in commits]
+    assert (commits[0]["subject"], errors) == ("the merge", [["dropped-disallow"], [], [], []])
+
+
+def test_a_deleted_file_a_link_and_a_template(repo):
+    repo.link("robots.txt", "rules")
+    repo.commit({"rules": BASE, "old/robots.txt": BASE}, "start")
+    repo.commit({"rules": SOUND, "old/robots.txt": None}, "second")
+    repo.commit({"rules": SOUND + "{% if a %}"}, "template")
+    assert subjects(repo) == ["template", "second", "start"]
+    assert subjects(repo, "old/robots.txt") == ["second", "start"]
+
+
+def test_a_file_must_be_clear(site):
+    site.hook("history", "nothing.txt").refused("no commit holds")
+    site.commit({"a/robots.txt": BASE})
+    site.hook("history").refused("several files")
