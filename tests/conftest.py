@@ -2,8 +2,8 @@ import os
 import struct
 import subprocess
 import sys
-from contextlib import suppress
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest

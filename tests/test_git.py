@@ -197,6 +197,14 @@ def test_a_path_with_no_staged_change_is_audited(repo):
     repo.hook("check", "--worktree", "nothing.txt").refused("neither side")
 
 
+def test_a_committed_link_never_gets_an_outside_file_quoted(repo, folder):
+    folder.write({"secret": "hunter2"})
+    repo.link("robots.txt", "../folder/secret")
+    repo.commit()
+    for command in (["audit"], ["check", "robots.txt"], ["fix"]):
+        repo.hook(*command).refused("links outside")
+
+
 def test_a_changed_generator_gets_one_line(site):
     site.stage({"src/pages/robots.txt.ts": "x", "lib/robots.ts": "x"})
     result = site.hook("check")

@@ -25,7 +25,7 @@ def lines(template, number):
     [
         (lambda: BASE + "#" * 200_000_000, ["size limit"]),
         (lambda: BASE + "Disallow: /" + "a" * 5_000_000, ["line 3", "line limit"]),
-        (lambda: BASE + "\n" * 600_000, ["line 500,001"]),
+        (lambda: BASE + "\n" * 600_000, ["line 200,001"]),
         (
             lambda: (
                 lines("User-agent: b{}\n", 5000)

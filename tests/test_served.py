@@ -60,6 +60,12 @@ def test_an_error_status_never_passes(deployed, status, rule, words, committed):
     assert rules(result) == [rule] and words in result.json["files"][0]["notes"][0]
 
 
+def test_a_server_that_is_down_is_no_baseline(folder, serve):
+    folder.write({"robots.txt": "User-agent: *\nDisallow: /\n"})
+    url = serve(lambda request: (503, {}, b""))
+    folder.hook("check", "--old", url, "--new", "robots.txt").refused("503")
+
+
 def test_an_html_page(deployed):
     assert rules(deployed("<!doctype html><p>Hello")) == ["unreadable-file"]
 

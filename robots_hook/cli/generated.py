@@ -31,29 +31,41 @@ def generated(
 ) -> list[Comparison]:
     change = selection.change
     inputs = [path for path in paths if path != CONFIG_NAME]
-    if not inputs:
-        return []
     bystanders = _passed_static_files(change, inputs) if selection.from_hook else []
-    static = Selection(change, selection.config, selection.earlier_configs, bystanders, False)
-    comparisons = list(static.comparisons()) if bystanders else []
     inputs = [path for path in inputs if path not in bystanders]
+    rendered = _rendered(arguments, repository, selection, inputs, audit) if inputs else []
+    if not selection.from_hook:
+        return rendered
+    # As the hook, it also answers for the other sites in the repository.
+    replaced = {side.path for each in rendered for side in each.befores}
+    static = Selection(change, selection.config, selection.earlier_configs, bystanders, True)
+    return rendered + [
+        each
+        for each in static.comparisons()
+        if each.after.path not in replaced and not matches_any(inputs, each.after.path)
+    ]
+
+
+def _rendered(
+    arguments: Namespace,
+    repository: Repository,
+    selection: Selection,
+    inputs: Sequence[str],
+    audit: bool,
+) -> list[Comparison]:
+    change = selection.change
     touched = [
         path for path in change.changed if matches_any(inputs, path) and _differs(change, path)
     ]
     if touched or selection.config_changed:
-        generator = _generator(arguments, repository, inputs, touched)
-        comparisons.append(generator.compare(selection, touched))
-    elif audit:
-        comparisons.append(
-            rendered_from_disk(arguments, repository, inputs)._replace(purpose="unchanged")
-        )
-    elif not any(map(change.after.kind, inputs)) and not any(
-        matches_any(inputs, p) for p in change.after.paths()
+        return [_generator(arguments, repository, inputs, touched).compare(selection, touched)]
+    if audit:
+        return [rendered_from_disk(arguments, repository, inputs)._replace(purpose="unchanged")]
+    if any(map(change.after.kind, inputs)) or any(
+        matches_any(inputs, path) for path in change.after.paths()
     ):
-        raise CheckError(
-            f"{inputs[0]} is on neither side of the change, so --render would never run"
-        )
-    return comparisons
+        return []
+    raise CheckError(f"{inputs[0]} is on neither side of the change, so --render would never run")
 
 
 def rendered_from_disk(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import os
 import signal
 import sys
@@ -41,6 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def guarded(work: Callable[[], int]) -> int:
     prepare_streams()
+    gc.set_threshold(100_000)  # a large file is many small objects, and next to no cycles
     # As with Ctrl-C, temporary files and child processes are cleaned up on the way out.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

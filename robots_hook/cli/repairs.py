@@ -48,14 +48,14 @@ def repair_change(gathered: Gathered, worktree: Disk) -> tuple[Gathered, list[st
     comparisons, repairs, notes = [], [], list(gathered.notes)
     for comparison in gathered.comparisons:
         side, file = comparison.after, worktree.locate(comparison.after.path)
-        if side.origin == "file" and side.data and os.path.isfile(file):
+        if side.origin == "file" and side.data and os.path.isfile(file) and fix(comparison).rules:
             repair = plan_repair(file, comparison)
             if repair.rules:
                 repairs.append(repair)
                 notes.append(f"{repair.note}; review the edit, then `git add` it")
                 comparison = repair.result
-            elif repair.old.splitlines() != side.data.splitlines():
-                notes.append(f"{code(side.path)} has unstaged edits, and nothing in them to fix")
+            else:
+                notes.append(f"{code(side.path)} needs no fix as it is on disk; `git add` it")
         comparisons.append(comparison)
     write(repairs)
     rewritten = [repair.result.after.path for repair in repairs]

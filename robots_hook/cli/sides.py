@@ -172,16 +172,16 @@ class _Gathering:
             return {}
         config = self.choice.on_disk()
         if sweeps and config.files:
-            added = filter(config.adds, self.change.after.paths())
+            added = filter(self.disk.kind, filter(config.adds, self.change.after.paths()))
             unchanged = unchanged + [path for path in added if not selection.touches(path)]
-        return {
-            path: Comparison(
-                Side(path, read_file(os.path.relpath(self.disk.locate(path))), config),
-                purpose="unchanged",
-            )
-            for path in unchanged
-            if not (self.from_hook and config.excludes(path))
-        }
+        whole = {}
+        for path in unchanged:
+            if self.from_hook and config.excludes(path):
+                continue
+            if (data := self.disk.read(path)) is None:
+                raise CheckError(f"cannot read {path}: there is no such file")
+            whole[path] = Comparison(Side(path, data, config), purpose="unchanged")
+        return whole
 
     def _is_idle_run(self) -> bool:
         """Nothing is staged, and git is not committing: it names the index for its hooks."""

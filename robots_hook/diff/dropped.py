@@ -32,14 +32,14 @@ def _yields(own: Rule | None, disallow: Rule) -> bool:
     return own is None or (own.allow and disallow > own)
 
 
-def is_allow_list(policy: Policy) -> bool:
+def _is_allow_list(search: Search, policy: Policy) -> bool:
     """Whether the group shows that it is meant to get past a `*` that blocks everything."""
     has_disallow = any(line.key == "disallow" for line in policy.rule_lines)
     return has_disallow or any(rule.is_blanket for rule in policy.rules.allows)
 
 
 def heritage(search: Search, wildcard: Policy, policy: Policy) -> Heritage:
-    if is_allow_list(policy):
+    if search.once(_is_allow_list, policy):
         return Heritage(search.once(_without_blanket_disallow, wildcard.rules), policy.rules)
     return Heritage(wildcard.rules, policy.rules)
 

@@ -61,5 +61,5 @@ def _work_in_hand(case: Case) -> str:
             for rule, line in policy.line_of.items():
                 if rule.glob == case.search.focus:
                     side = "" if version is case else " of the old file"
-                    return f" at line {line.number}{side}; use fewer groups, or fewer `*`"
+                    return f" at line {line.number}{side}; it takes fewer groups, rules or `*`"
     return f" in lines 1 to {len(case.robots.lines):,}; use fewer groups and rules"

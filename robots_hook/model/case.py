@@ -23,6 +23,8 @@ FORMAT, TEMPLATING, SPELLING, STRUCTURE, MEANING = range(5)
 # The kind of a FORMAT or TEMPLATING problem after which nothing else in the file can be judged.
 UNJUDGEABLE = "unjudgeable"
 
+_STEPS_PER_PROBLEM = 40
+
 
 class Example(NamedTuple):
     after: str
@@ -76,7 +78,7 @@ class Case:
 
     @cached_property
     def waivers(self) -> Waivers:
-        return Waivers(self.robots, self.config, self.side.path, self.rules)
+        return Waivers(self.robots, self.side, self.rules, self.search.meter)
 
     @cached_property
     def parents(self) -> list[Case]:
@@ -102,7 +104,10 @@ class Case:
 
     def problems(self, rule: LintRule) -> list[Problem]:
         if rule.id not in self._problems:
-            self._problems[rule.id] = list(rule.find(self))
+            found = self._problems[rule.id] = []
+            for problem in rule.find(self):
+                self.search.meter.spend(_STEPS_PER_PROBLEM + 4 * len(problem.meant))
+                found.append(problem)
         return self._problems[rule.id]
 
     def unwaived_parents(self, rule: str, token: str, glob: str | None = None) -> list[Case]:

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
-from robots_hook.config.settings import Config, applies_to
+from robots_hook.config.settings import applies_to
+from robots_hook.limits import Meter
+from robots_hook.model.comparison import Side
 from robots_hook.model.problem import Problem
 from robots_hook.protocol.groups import Group
 from robots_hook.protocol.lines import Line
@@ -30,7 +33,12 @@ class Waiver(NamedTuple):
 
     @property
     def globs(self) -> frozenset[str]:
-        return frozenset(rule.glob for rule in map(read_rule, self.paths) if rule)
+        return _globs(self.paths)
+
+
+@lru_cache(maxsize=256)
+def _globs(paths: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(rule.glob for rule in map(read_rule, paths) if rule)
 
 
 class Malformed(NamedTuple):
@@ -39,15 +47,20 @@ class Malformed(NamedTuple):
 
 
 class Waivers:
-    def __init__(self, robots: Robots, config: Config, path: str, rules: Collection[str]) -> None:
+    def __init__(self, robots: Robots, side: Side, rules: Collection[str], meter: Meter) -> None:
         self._robots = robots
-        found = list(_comments(robots, rules))
+        self._meter = meter
+        found = []
+        for each in _comments(robots, rules):
+            meter.spend(200 + 10 * len(each.tokens or ()) if isinstance(each, Waiver) else 200)
+            found.append(each)
+        found.reverse()
         self.malformed = [each for each in found if isinstance(each, Malformed)]
         self.written = [each for each in found if isinstance(each, Waiver)]
         configured = [
             Waiver(it.rule, it.reason, it.paths, frozenset(map(token_key, it.tokens)) or None)
-            for it in config.waivers
-            if applies_to(it, path)
+            for it in side.config.waivers
+            if applies_to(it, side.path)
         ]
         self.all = self.written + configured
         self._by_reach: dict[tuple[str, str | Group | None], list[Waiver]] = {}
@@ -73,22 +86,23 @@ class Waivers:
         return [each for each in reaching if not each.paths or problem.glob in each.globs]
 
     def _reaching(self, rule: str, *reaches: str | Group | None) -> list[Waiver]:
-        return [each for reach in reaches for each in self._by_reach.get((rule, reach), ())]
+        found = [each for reach in reaches for each in self._by_reach.get((rule, reach), ())]
+        self._meter.spend(len(reaches) // 8 + len(found))
+        return found
 
 
 def _comments(robots: Robots, rules: Collection[str]) -> Iterator[Waiver | Malformed]:
+    """From the last line up."""
     if b"hook" not in robots.data.lower():
         return
     owner = None  # the line that the comments above it belong with
-    found: list[Waiver | Malformed] = []
     for line in reversed(robots.lines):
         if not line.is_comment:
             owner = line if line.key == "user-agent" else None
         mark = re.search(_MARK, re.sub(_INVISIBLE, "", line.text)) if "#" in line.text else None
         if mark:
             group = robots.group_at((owner or line).number)
-            found += reversed(_read(mark[1], line, group, rules))
-    yield from reversed(found)
+            yield from reversed(_read(mark[1], line, group, rules))
 
 
 def _read(text: str, line: Line, group: Group, rules: Collection[str]) -> list[Waiver | Malformed]:
@@ -97,7 +111,7 @@ def _read(text: str, line: Line, group: Group, rules: Collection[str]) -> list[W
     verb, *words = head.split() or [""]
     paths = tuple(word.rstrip(",") for word in words if word.startswith(("/", "*")))
     names = " ".join(word for word in words if not word.startswith(("/", "*")))
-    named = names.lower().replace(",", " ").split()
+    named = list(dict.fromkeys(names.lower().replace(",", " ").split()))
     unknown = [each for each in named if each not in rules]
     if verb.lower() not in ("allow", "allow-file"):
         fault = "does not start with `allow` or `allow-file`"

@@ -14,7 +14,7 @@ ALWAYS_ALLOWED = "/robots.txt"
 
 _UNRESERVED = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~"
 PATH_CHARACTERS = _UNRESERVED + "!$&'()+,;=:@/?[]"
-_TO_RESPELL = re.compile(f"%[0-9A-Fa-f]{{2}}|[^{re.escape(PATH_CHARACTERS)}%*]")
+_TO_RESPELL = re.compile(f"%[0-9A-Fa-f]{{2}}|[^{re.escape(PATH_CHARACTERS)}%*]+")
 _ORIGIN = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://[^/?]*")
 
 
@@ -41,11 +41,10 @@ def forbids(rule: Rule | None) -> bool:
 
 def _respell(match: re.Match[str]) -> str:
     found = match[0]
-    if len(found) == 3:
+    if found[0] == "%":
         char = chr(int(found[1:], 16))
         return char if char in _UNRESERVED or char == "$" else found.upper()
-    errors = "surrogateescape" if "\udc80" <= found <= "\udcff" else "replace"
-    return "".join(f"%{byte:02X}" for byte in found.encode("utf-8", errors))
+    return "%" + found.encode("utf-8", "surrogateescape").hex("%").upper()
 
 
 def canonical(text: str) -> str:
@@ -75,6 +74,8 @@ def read_rule(pattern: str, allow: bool = False) -> Rule | None:
 
 def matches(glob: str, url: str) -> bool:
     """Takes each literal part at its first place, so it never backtracks."""
+    if len(glob) > 2 * len(url) + 1:
+        return False  # it has more literal characters than the URL
     head, *parts = glob.split("*")
     if not parts:
         return url == head

@@ -54,7 +54,7 @@ class RuleSet:
         best = exact.get(path) or prefixes.deepest(path)
         suspects = wild.suspects(path)
         if meter:
-            meter.spend((2 + len(suspects)) * (1 + len(path) // 32))
+            meter.spend((2 + len(suspects)) * (1 + len(path) // 32) + len(path) // 256 * 100)
         for rule in suspects:
             if (best is None or rule > best) and matches(rule.glob, path):
                 best = rule

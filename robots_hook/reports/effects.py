@@ -59,10 +59,10 @@ def _details(change: Change, style: Style, compact: bool) -> Iterator[str]:
             yield from style.wrap(f"{code(each.example)}: {phrases.access_reason(each)}", lead)
         if hidden:
             yield f"{lead}... and {hidden:,} more (--verbose shows all)"
-    if change.signals:
-        yield from style.wrap(
-            listing(change.signals, phrases.signal_change, style.most(4)), "    signal  "
-        )
+    signals, hidden = style.cut(change.signals, 4)
+    if signals:
+        told = [*map(phrases.signal_change, signals), *[f"{hidden:,} more"] * bool(hidden)]
+        yield from style.wrap("; ".join(told), "    signal  ")
     if change.delay:
         yield f"    pace    {phrases.delay_change(change)}"
 

@@ -21,7 +21,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from robots_hook.crawlers.table import never_reads_wildcard
-from robots_hook.diff.dropped import Drop, Heritage, drops, heritage, is_allow_list, new_drops
+from robots_hook.diff.dropped import Drop, Heritage, drops, heritage, new_drops
 from robots_hook.diff.overlap import probe
 from robots_hook.diff.search import Search
 from robots_hook.edits.edit import Edit
@@ -107,7 +107,7 @@ def _sort_drops(
 def _open_allow_list(case: Case, policy: Policy, now: Heritage) -> str | None:
     """A URL outside the Allows of a group that reads as if those were all it may fetch."""
     wildcard, own, search = case.robots.wildcard.rules, policy.rules, case.search
-    if now.wildcard is wildcard or not own.allows or not is_allow_list(policy):
+    if now.wildcard is wildcard or not own.allows:
         return None
     closed = ruleset(own.disallows)
     if all(search.decide(closed, probe(allow.glob)) for allow in own.allows):
@@ -207,11 +207,12 @@ def _describe_allow_list(case: Case, problems: Sequence[Problem]) -> Diagnostic:
 
 
 def _plan(case: Case, leak: Leak) -> Plan:
+    case.search.meter.spend(len(leak.drops) // 4)
     return case.search.once(plan, leak.heritage, leak.drops, leak.waived)
 
 
 def _contents(case: Case, copies: frozenset[Rule]) -> list[str]:
-    case.search.meter.spend(len(copies))
+    case.search.meter.spend(2 * len(copies))
     return [line.content for line in sorted(case.robots.wildcard.line_of[rule] for rule in copies)]
 
 

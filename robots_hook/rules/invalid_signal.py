@@ -17,7 +17,7 @@ from robots_hook.edits.edit import replace
 from robots_hook.model.case import SPELLING, Case, Example, LintRule, certain_edits
 from robots_hook.model.problem import Diagnostic, Label, Problem, proof, remedy
 from robots_hook.protocol.lines import usual_spelling
-from robots_hook.protocol.lookalikes import as_it_looks, first_lookalike
+from robots_hook.protocol.lookalikes import as_it_looks, first_lookalike, first_unseen
 from robots_hook.protocol.signals import ANSWERS, VOCABULARY, Statement
 from robots_hook.wording import character_name, code, listing, nearest
 
@@ -30,7 +30,9 @@ def find(case: Case) -> Iterator[Problem]:
             vocabulary = VOCABULARY[statement.record]
             items = [*statement.faults, *statement.values]
             unknown = [_key(item) for item in items if _is_unknown_key(item, statement.record)]
-            faults = [item for item in statement.faults if _key(item) not in unknown]
+            faults = [
+                item for item in statement.faults if not _is_unknown_key(item, statement.record)
+            ]
             if faults:
                 yield _not_understood(case, statement, faults[0])
             elif unknown:
@@ -49,8 +51,8 @@ def _is_unknown_key(item: str, record: str) -> bool:
 
 def _not_understood(case: Case, statement: Statement, item: str) -> Problem:
     line, record = statement.line, statement.record
-    odd = first_lookalike(item)
-    what = code(item) if item else "an empty value"
+    odd = first_lookalike(item) or first_unseen(statement.path or "")
+    what = code(item or line.value) if line.value else "an empty value"
     why = f": it holds {character_name(odd)}" if odd else ""
     reading = _only_reading(statement)
     key = _key(as_it_looks(item).lower())

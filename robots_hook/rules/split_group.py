@@ -44,14 +44,15 @@ def _mentions(robots: Robots) -> Counter[str]:
 def _is_new(parent: Case, case: Case, group: Group) -> bool:
     """A token may have gained a group and kept an old one, which starts as it did."""
     old_groups = parent.robots.policy(next(iter(group.tokens))).groups
+    case.search.meter.spend(len(old_groups))
     return not any(
-        old.tokens.keys() == group.tokens.keys() and _records(old)[:1] == _records(group)[:1]
+        old.tokens.keys() == group.tokens.keys() and _first_record(old) == _first_record(group)
         for old in old_groups
     )
 
 
-def _records(group: Group) -> list[str]:
-    return [line.record for line in group.rule_lines]
+def _first_record(group: Group) -> list[str]:
+    return [line.record for line in group.rule_lines[:1]]
 
 
 def _taken(parent: Case, case: Case, host: Group, intruder: Group) -> list[Line]:
@@ -64,7 +65,7 @@ def _taken(parent: Case, case: Case, host: Group, intruder: Group) -> list[Line]
         return []
     case.search.meter.spend(len(before.rule_lines) + len(host.rule_lines))
     place = {line.record: line.number for line in reversed(before.rule_lines)}
-    kept = [place[record] for record in _records(host) if record in place]
+    kept = [place[line.record] for line in host.rule_lines if line.record in place]
     if not kept:
         return []  # the group was rewritten, not cut
     return [line for line in intruder.rule_lines if place.get(line.record, 0) > max(kept)]

@@ -34,7 +34,7 @@ _ROBOTS_TAGS = ("noindex", "nofollow", "noarchive", "nosnippet")
 def find(case: Case) -> Iterator[Problem]:
     for line in _without_front_matter(case.robots.lines):
         if line.key not in KNOWN_KEYS and as_it_looks(line.content).strip():
-            case.search.meter.spend(50)
+            case.search.meter.spend(100)  # for the search for a near key
             yield _slip(case, line) or _stranger(line)
 
 

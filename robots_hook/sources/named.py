@@ -96,7 +96,10 @@ def _files_in(folder: str, config: Config) -> list[str]:
     if prefix is None:
         disk, prefix = Disk(os.path.realpath(folder)), "."
     held = [path for path in disk.paths() if prefix == "." or path.startswith(prefix + "/")]
-    paths = [disk.locate(path) for path in held if config.covers(path) and disk.kind(path)]
+    # Reading them refuses a link that leads outside, which a stranger may have committed.
+    paths = [
+        disk.locate(path) for path in held if config.covers(path) and disk.read(path) is not None
+    ]
     if not paths:
         raise CheckError(f"no robots.txt in {folder}; name the file")
     return [os.path.relpath(path) for path in paths]

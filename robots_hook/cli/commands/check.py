@@ -29,6 +29,12 @@ def run(arguments: Namespace) -> int:
     ):
         raise CheckError("--fix is for the staged change or --worktree; else use `robots-hook fix`")
     gathered = gather(arguments, audit_unchanged=True)
+    for comparison in gathered.comparisons:
+        for side in comparison.befores:
+            if (side.failed_status or 0) >= 500:
+                raise CheckError(
+                    f"{side.label} answers {side.failed_status}, so the old rules are not known"
+                )
     if arguments.format == "text" and not (
         gathered.comparisons or gathered.notes or gathered.configs
     ):

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import difflib
-import io
 import os
 import sys
 from argparse import ArgumentParser, Namespace
 
 from robots_hook.cli import options
 from robots_hook.cli.console import show
-from robots_hook.cli.repairs import Repair, plan_repair, write
+from robots_hook.cli.repairs import plan_repair, write
 from robots_hook.cli.reporting import conclude, report_on
 from robots_hook.cli.sides import Gathered
 from robots_hook.errors import CheckError
+from robots_hook.sources.git.text_diff import unified_diff
 from robots_hook.sources.named import find_sources, read_source
 from robots_hook.wording import visible
 
@@ -39,21 +38,13 @@ def run(arguments: Namespace) -> int:
     rewritten = [repair.result.after.path for repair in done]
     left = report_on(Gathered([repair.result for repair in repairs], notes), rewritten=rewritten)
     if arguments.diff:
-        _show_patch(b"".join(map(_patch, done)))
+        _show_patch(b"".join(unified_diff(r.result.after.path, r.old, r.new) for r in done))
         return int(left.has_errors and not arguments.exit_zero)
     write(repairs)
     # What is left is shown as findings alone: the ways to green begin with this very command.
     return conclude(
         arguments, left._replace(files=[f._replace(purpose="change") for f in left.files])
     )
-
-
-def _patch(repair: Repair) -> bytes:
-    path = os.fsencode(repair.result.after.path)
-    old, new = io.BytesIO(repair.old).readlines(), io.BytesIO(repair.new).readlines()
-    lines = difflib.diff_bytes(difflib.unified_diff, old, new, b"a/" + path, b"b/" + path)
-    marker = b"\n\\ No newline at end of file\n"
-    return b"".join(line if line.endswith(b"\n") else line + marker for line in lines)
 
 
 def _show_patch(patch: bytes) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
@@ -85,7 +86,9 @@ class _Page:
         if named and not file.glance:
             yield f"**New group{'s' * (len(named) > 1)}:** {listing(named, _crawler, 5)}"
         for news in self._some(file.waivers, "waiver"):
-            yield f"**Waiver:** {phrases.waiver(news)}"
+            yield re.sub(
+                "^(new|the) waiver", lambda m: f"**{m[0].capitalize()}**", phrases.waiver(news)
+            )
         yield from (f"Vendor: {remark}" for change in changes for remark in change.vendor_remarks)
         for record in self._some(file.records, "record"):
             yield f"{record.change.title()} {code(record.line.record)}"

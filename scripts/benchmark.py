@@ -1,0 +1,195 @@
+"""Time whole processes side by side with their peers, and print ratios and peak memory.
+
+Usage: python scripts/benchmark.py DATA, where DATA holds sites.tar.xz and histories.tar.xz.
+Needs `pip install ".[benchmark]"`, and a POSIX system to read peak memory.
+"""
+
+import compileall
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tarfile
+import tempfile
+import time
+from pathlib import Path
+
+import robots_hook
+
+RUNS = 11
+EDIT = b"User-agent: GPTBot\nAllow: /\n\n"
+SMALL = b"User-agent: *\nDisallow: /admin/\nDisallow: /cart\n"
+PAIR = ["robots-hook", "check", "--old", "old", "--new", "new"]
+PROTEGO = "import protego\nfor name in ('old', 'new'): protego.Protego.parse(open(name).read())"
+# A child's peak starts from its parent's, so a small process stands between.
+PEAK = (
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL);"
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
+os.environ["PATH"] = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
+
+
+def seconds(command, folder):
+    start = time.perf_counter()
+    result = subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL)
+    if result.returncode not in (0, 1):
+        sys.exit(f"{command} exited with {result.returncode}")
+    return time.perf_counter() - start
+
+
+def megabytes(command, folder):
+    peak = int(subprocess.check_output([sys.executable, "-c", PEAK, *command], cwd=folder))
+    return peak / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def row(work, ours, peer_name, peer, target, runs=RUNS):
+    """The two take turns, so that a busy moment costs both alike."""
+    times = [(seconds(*ours), seconds(*peer)) for _ in range(runs + 1)][1:]
+    mine, theirs = (statistics.median(each) for each in zip(*times, strict=True))
+    cells = [work, peer_name, f"{mine / theirs:.2f}", target]
+    cells += [f"{mine * 1000:,.0f} / {theirs * 1000:,.0f}"]
+    cells += [f"{megabytes(*ours):.0f} / {megabytes(*peer):.0f}"]
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def folder_with(top, files):
+    folder = Path(tempfile.mkdtemp(dir=top))
+    write(folder, files)
+    return folder
+
+
+def write(folder, files):
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+
+
+def git(folder, *arguments):
+    settings = ["-c", "user.name=benchmark", "-c", "user.email=b@example.com", "-c", "gc.auto=0"]
+    subprocess.run(["git", *settings, *arguments], cwd=folder, check=True, capture_output=True)
+
+
+def repository(top, commits, staged):
+    folder = folder_with(top, {})
+    git(folder, "init")
+    for files in commits:
+        write(folder, files)
+        git(folder, "add", "-A")
+        git(folder, "commit", "--allow-empty", "--no-verify", "-m", "change")
+    write(folder, staged)
+    git(folder, "add", "-A")
+    return folder
+
+
+def members(archive, prefix):
+    with tarfile.open(archive) as tar:
+        found = {m.name: tar.extractfile(m).read() for m in tar if m.isfile() and prefix in m.name}
+    return [found[name] for name in sorted(found)]
+
+
+def edited(top, old):
+    return folder_with(top, {"old": old, "new": EDIT + old})
+
+
+def against_peers(top, data):
+    files = {f"src/{n % 500}/{n}.js": b"x" for n in range(50_000)} | {"robots.txt": SMALL}
+    large = repository(top, [files], {"one.yaml": b"a: 1\n"})
+    hook = ["robots-hook", "check", "--pre-commit"]
+    yaml = ["check-yaml", "one.yaml"]
+    row(
+        "No robots.txt in the commit, 50,000 files",
+        (hook, large),
+        "`check-yaml`",
+        (yaml, large),
+        1.5,
+    )
+
+    small, susbot = edited(top, SMALL), ["susbot", "diff", "old", "new"]
+    other = ["ai-crawler-robots", "diff", "old", "new"]
+    row("`--old --new`, a few lines", (PAIR, small), "`ai-crawler-robots diff`", (other, small), 2)
+    staged = (
+        ["robots-hook", "check"],
+        repository(top, [{"robots.txt": SMALL}], {"robots.txt": EDIT + SMALL}),
+    )
+    row("The same edit, staged", staged, "`susbot diff`", (susbot, small), 1)
+
+    sophos = edited(top, members(data / "sites.tar.xz", "/www.sophos.com")[0])
+    row("www.sophos.com", (PAIR, sophos), "`susbot diff`", (susbot, sophos), 0.5)
+    oracle = edited(top, members(data / "sites.tar.xz", "/docs.oracle.com")[0])
+    protego = [sys.executable, "-c", PROTEGO], oracle
+    row("docs.oracle.com", (PAIR, oracle), "protego, parsing both sides", protego, 10, runs=5)
+
+    revisions = [{"robots.txt": each} for each in members(data / "histories.tar.xz", "/ai.robots")]
+    history = repository(top, revisions, {"robots.txt": EDIT + revisions[-1]["robots.txt"]})
+    one_check = ["robots-hook", "check"], history
+    row(
+        "`history`, 192 revisions",
+        (["robots-hook", "history"], history),
+        "one `check`",
+        one_check,
+        30,
+        runs=5,
+    )
+
+
+def scaling(top):
+    def rules(number, pattern=b"/section-%d/"):
+        return PAIR, edited(
+            top, SMALL + b"".join(b"Disallow: " + pattern % n + b"\n" for n in range(number))
+        )
+
+    def groups(number):
+        named = (b"User-agent: bot%d\nDisallow: /%d/\n" % (n, n) for n in range(number))
+        return PAIR, edited(top, SMALL + b"".join(named))
+
+    def files(number):
+        names = [f"{n}/robots.txt" for n in range(number)]
+        old = {name: SMALL + b"Disallow: /%s\n" % name.encode() for name in names}
+        return ["robots-hook", "check"], repository(top, [old], {n: EDIT + old[n] for n in names})
+
+    for name, make, number in [
+        ("rules", rules, 3000),
+        ("rules with `*`", lambda number: rules(number, b"/*/page-%d/*.html"), 1000),
+        ("groups", groups, 2000),
+        ("files in a commit", files, 100),
+    ]:
+        row(
+            f"{number * 10:,} {name}",
+            make(number * 10),
+            f"{number:,} of them",
+            make(number),
+            15,
+            runs=3,
+        )
+
+
+def logs(top):
+    rng = random.Random(0)
+    agents = [f"Mozilla/5.0 (X11; Linux x86_64) Chrome/{n}.0 Safari/537.36" for n in range(2000)]
+    agents += [
+        "Mozilla/5.0 (compatible; GPTBot/1.2)",
+        "Mozilla/5.0 (compatible; bingbot/2.0)",
+    ] * 1000
+    folder = folder_with(top, {"robots.txt": EDIT + SMALL})
+    with open(folder / "log", "w") as log:
+        for n in range(1_000_000):
+            request = f'"GET /{rng.choice(("admin", "blog"))}/{n} HTTP/1.1" 200 512'
+            log.write(
+                f'192.0.2.1 - - [15/Jan/2026:12:00:00 +0000] {request} "-" "{rng.choice(agents)}"\n'
+            )
+    bare = [sys.executable, "-c", "for line in open('log'): line.split()"], folder
+    ours = ["robots-hook", "traffic", "log"], folder
+    row("`traffic`, a million lines", ours, "a loop that splits each line", bare, 10, runs=3)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    # pip does this for the peers, but not for an editable install.
+    compileall.compile_dir(robots_hook.__path__[0], quiet=1)
+    print("| Work | Against | Ratio | At most | ms, ours / theirs | Peak MB |\n" + "|---" * 6 + "|")
+    with tempfile.TemporaryDirectory() as top:
+        against_peers(top, Path(sys.argv[1]))
+        scaling(top)
+        logs(top)
