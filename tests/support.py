@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -81,6 +82,21 @@ def snapshot(name, text):
     if UPDATING:
         path.write_text(text, encoding="utf-8")
     assert text == path.read_text(encoding="utf-8")
+
+
+def block_after(page, marker):
+    """The first fenced block of a docs page after some text."""
+    text = (PROJECT / page).read_text(encoding="utf-8")
+    return re.search(r"(?s)```\w*\n(.*?)```", text[text.index(marker) :])[1]
+
+
+def table_in_docs(page, marker, table):
+    text = (PROJECT / page).read_text(encoding="utf-8")
+    shown = re.search(rf"<!-- {marker} -->\n((?:\|.*\n)+)", text)
+    if UPDATING:
+        (PROJECT / page).write_text(text[: shown.start(1)] + table + text[shown.end(1) :])
+    else:
+        assert shown[1] == table
 
 
 def copy_of_project(folder):

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 import yaml
-from support import BASE, LEAK, PROJECT, SOUND, Repo, need
+from support import BASE, LEAK, PROJECT, SOUND, Repo, block_after, need
 
 ACTION = yaml.safe_load((PROJECT / "action.yml").read_text())
 INSTALL, CHECK = ACTION["runs"]["steps"]
@@ -172,9 +172,8 @@ def test_inputs_are_data_and_the_generator_gets_no_token(repo, act):
 def test_the_action_and_the_documented_workflow_pass_their_linters(repo):
     tools = {tool: shutil.which(tool, path=repo.env["PATH"]) for tool in ("actionlint", "zizmor")}
     need(" or ".join(tools), all(tools.values()))
-    page = (PROJECT / "docs" / "pull-requests.md").read_text()
-    workflow = (
-        page.split("```yaml\n")[1].split("```")[0].replace("OWNER/robots-hook@REV", "./action")
+    workflow = block_after("docs/pull-requests.md", "## GitHub").replace(
+        "OWNER/robots-hook@REV", "./action"
     )
     repo.stage(
         {

@@ -1,0 +1,180 @@
+"""Every command and output in the docs is run here, in a scratch repository for each page."""
+
+import doctest
+import importlib.util
+import re
+import shutil
+import sys
+
+import pytest
+import yaml
+from support import (
+    BASE,
+    DATA,
+    LEAK,
+    NODE_MODULES,
+    PROJECT,
+    SOUND,
+    UPDATING,
+    Repo,
+    block_after,
+    check,
+    data_file,
+    need,
+    table_in_docs,
+)
+from test_served import MANAGED
+
+from robots_hook import limits
+from robots_hook.config.reader import read_config
+from robots_hook.rules import rule_ids
+
+PAGES = ["README.md", *sorted(f"docs/{page.name}" for page in PROJECT.glob("docs/*.md"))]
+STEP = re.compile(r"(?s)<!-- run\n(.*?)-->|(`{3,})console\n(.*?)(?<=\n)\2\n")
+
+
+def text_of(page):
+    return (PROJECT / page).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if "```console" in text_of(page)])
+def test_commands_print_what_is_shown(page, repo, project, serve):
+    shutil.copytree(
+        project.path, repo.path, ignore=shutil.ignore_patterns(".git"), dirs_exist_ok=True
+    )
+    repo.write({".git/info/exclude": "/*\n!/public\n!/robots.txt\n"})
+    # The docs' example.com is played by a server on loopback.
+    origin = serve(lambda request: (200, {}, (MANAGED + BASE).encode()))
+
+    def run(command):
+        result = repo.run(
+            "bash", "-c", command.replace("https://example.com", origin), env={"COLUMNS": "100"}
+        )
+        assert result.status in (0, 1), result.all
+        return result.out.replace(origin, "https://example.com")
+
+    def replay(step):
+        if step[1]:
+            assert repo.run("bash", "-ec", step[1]).status == 0
+            return step[0]
+        commands = re.findall(r"(?m)^\$ (.*)", step[3])
+        return (
+            f"{step[2]}console\n"
+            + "".join(f"$ {each}\n{run(each)}" for each in commands)
+            + f"{step[2]}\n"
+        )
+
+    replayed = STEP.sub(replay, text_of(page))
+    if UPDATING:
+        (PROJECT / page).write_text(replayed, encoding="utf-8")
+    assert replayed == text_of(page)
+
+
+def test_the_rules_page_is_made_from_the_rules(folder):
+    made = folder.hook("rules", "--format", "markdown").out
+    if UPDATING:
+        (PROJECT / "docs/rules.md").write_text(made)
+    assert made == text_of("docs/rules.md")
+    assert (
+        sorted(each["id"] for each in folder.hook("rules", "--format", "json").json["rules"])
+        == rule_ids()
+    )
+    assert (
+        "Raised:" in folder.hook("rules", "template").out and "template" in folder.hook("rules").out
+    )
+    folder.hook("rules", "templat").refused("`template`")
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)(?:#([^)]*))?\)", text_of(page)):
+        path = (PROJECT / page).parent / target if target else PROJECT / page
+        headings = re.findall(r"(?m)^#+ (.*)", path.read_text()) if anchor else []
+        assert path.exists() and anchor in [
+            "",
+            *(each.lower().replace(" ", "-") for each in headings),
+        ]
+
+
+def test_the_samples():
+    assert block_after("README.md", "<!-- same as") == text_of("examples/friendly-group/after.txt")
+    assert [
+        each.waived for each in check(None, block_after("docs/commands.md", "<!-- passes")).findings
+    ] == [True]
+    config = read_config(
+        block_after("docs/commands.md", "## Configuration").encode(), "docs", rule_ids()
+    )
+    assert (len(config.expectations), len(config.waivers)) == (4, 1)
+    assert doctest.testfile(str(PROJECT / "docs/commands.md"), module_relative=False) == (0, 7)
+    for limit in (limits.LINES, limits.MERGED_RULES, limits.WORK_STEPS):
+        assert f"| {limit:,} |" in text_of("docs/verdicts.md")
+
+
+def test_the_readmes_snippet_installs_the_hook(site, project, hook_cache):
+    snippet = block_after("README.md", "Add this to")
+    site.commit(
+        {
+            ".pre-commit-config.yaml": snippet.replace(
+                "/path/to/robots-hook", str(project.path)
+            ).replace("COMMIT", "tested")
+        }
+    )
+    site.env |= hook_cache
+    site.run("pre-commit", "install")
+    assert "error[dropped-disallow]" in site.try_commit({"robots.txt": LEAK}).all
+
+
+@pytest.mark.parametrize(
+    ("name", "setup"),
+    [
+        (".git/hooks/pre-commit", "chmod +x .git/hooks/pre-commit"),
+        (".husky/pre-commit", "husky"),
+        ("lefthook.yml", "lefthook install"),
+    ],
+)
+def test_other_hook_managers(site, name, setup):
+    site.env["PATH"] += f":{NODE_MODULES / '.bin'}"
+    need(setup.split()[0], shutil.which(setup.split()[0], path=site.env["PATH"]))
+    site.commit({name: block_after("docs/commands.md", f"<!-- {name}")})
+    assert site.run("sh", "-c", setup).status == 0
+    blocked = site.try_commit({"robots.txt": LEAK})
+    assert blocked.status == 1 and "dropped-disallow" in blocked.all
+    assert site.try_commit({"robots.txt": SOUND}).status == 0
+    assert "file-removed" in site.try_commit({"robots.txt": None}).all
+
+
+def test_the_gitlab_job_installs_from_a_git_url(repo, project, tmp_path):
+    repo.diverge()
+    repo.git("clone", "-q", "--branch=feature", "--single-branch", ".", str(tmp_path / "job"))
+    job = Repo(tmp_path / "job")
+    job.run(sys.executable, "-m", "venv", str(tmp_path / "venv"))
+    script = yaml.safe_load(block_after("docs/pull-requests.md", "<!-- .gitlab"))["robots-hook"][
+        "script"
+    ]
+    env = {"ROBOTS_HOOK_URL": project.path.as_uri(), "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main"}
+    result = job.run(
+        "bash", "-ec", "\n".join([f". {tmp_path}/venv/bin/activate", *script]), env=env
+    )
+    assert result.status == 1 and "`/private/`" in result.out, result.all
+    assert '"check_name": "dropped-disallow"' in job.read("robots.json")
+    assert (tmp_path / "venv/bin/robots-hook").exists()
+
+
+def test_a_new_rule_is_one_new_file(folder):
+    shutil.copytree(PROJECT / "robots_hook", folder.path / "robots_hook")
+    rule = block_after("docs/architecture.md", "## Adding a rule")
+    folder.write({"robots_hook/rules/no_sitemap.py": rule, "robots.txt": BASE})
+    assert "warning[no-sitemap]" in folder.hook("audit").out
+
+
+def test_the_comparison_of_parsers(folder):
+    data_file("sites.tar.xz")
+    result = folder.run(sys.executable, PROJECT / "scripts/compare_parsers.py", DATA)
+    assert result.status == 0, result.err
+    table_in_docs("docs/verdicts.md", "output of scripts/compare_parsers.py", result.out)
+
+
+def test_the_comparison_of_tools(folder):
+    need("the `benchmark` extra", importlib.util.find_spec("susbot"))
+    result = folder.run(sys.executable, PROJECT / "scripts/compare_tools.py")
+    table_in_docs("docs/performance.md", "output of scripts/compare_tools.py", result.out)

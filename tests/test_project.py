@@ -1,0 +1,58 @@
+"""The package as a stranger gets it, and its shape."""
+
+import ast
+import re
+import sys
+import zipfile
+
+import pytest
+from support import BASE, LEAK, PROJECT
+
+from robots_hook import __version__
+from robots_hook.cli.main import COMMANDS
+
+
+def test_a_wheel_installs_outside_the_checkout(project, folder):
+    built = folder.run(sys.executable, "-m", "build", "--outdir", "dist", str(project.path))
+    assert built.status == 0, built.all
+    [wheel] = folder.path.glob("dist/*.whl")
+    assert {"robots_hook/py.typed", "robots_hook/crawlers/crawlers.tsv"} <= set(
+        zipfile.ZipFile(wheel).namelist()
+    )
+    folder.run(sys.executable, "-m", "venv", "venv")
+    assert folder.run("venv/bin/pip", "install", wheel).status == 0
+    folder.write({"old": BASE, "new": LEAK})
+    result = folder.run("venv/bin/robots-hook", "check", "--old", "old", "--new", "new")
+    assert result.status == 1 and "Bingbot (Microsoft, search)" in result.out
+    assert (
+        folder.run("venv/bin/python", "-m", "robots_hook", "--version").out
+        == f"robots-hook {__version__}\n"
+    )
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_has_examples(folder, command):
+    assert f"examples:\n  robots-hook {command}" in folder.hook(command, "--help").out
+
+
+@pytest.mark.parametrize("words", [[], ["chek"], ["check", "--nope"]])
+def test_a_usage_error_is_exit_2(folder, words):
+    result = folder.hook(*words)
+    assert result.status == 2 and "usage:" in result.err
+
+
+def test_imports_run_one_way():
+    order = re.findall(r"(?m)^\| `(\w+)/` \|", (PROJECT / "docs/architecture.md").read_text())
+    package = PROJECT / "robots_hook"
+    assert sorted(order) == sorted(path.parent.name for path in package.glob("*/__init__.py"))
+    for place, folder in enumerate(order):
+        for path in (package / folder).rglob("*.py"):
+            nodes = [
+                n for n in ast.walk(ast.parse(path.read_text())) if isinstance(n, ast.ImportFrom)
+            ]
+            used = {
+                node.module.split(".")[1]
+                for node in nodes
+                if node.module.startswith("robots_hook.")
+            }
+            assert used.isdisjoint(order[place + 1 :]), path

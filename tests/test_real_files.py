@@ -1,0 +1,70 @@
+"""Files that real sites served, and real histories."""
+
+from collections import Counter
+
+from support import archive, check, comparison, findings, history_of, raised, table_in_docs
+
+from robots_hook import compare, limits, parse
+from robots_hook.diff.changes import changes
+from robots_hook.engine.fixer import fix
+from robots_hook.engine.opening import opened
+from robots_hook.engine.triage import triage
+from robots_hook.model.report import Report
+from robots_hook.reports.formats import render
+from robots_hook.reports.style import Style
+
+
+def test_every_site_is_audited_and_every_dropped_example_is_true():
+    sites = archive("sites.tar.xz")
+    assert len(sites) == 2156
+    for name, data in sites.items():
+        report, robots = check(None, data, purpose="audit"), parse(data)
+        assert render("text", Report([report]), Style())
+        assert "template" not in raised(report), name
+        for finding in findings(report, "dropped-disallow"):
+            for url in finding.examples:
+                assert robots.allows(finding.tokens[-1], url) and not robots.allows("*", url), name
+
+
+def test_the_work_limit_is_well_above_any_site():
+    for name, data in archive("sites.tar.xz").items():
+        with opened(comparison(data, b"User-agent: GPTBot\nAllow: /\n\n" + data)) as case:
+            changes(case.search, case.earlier[0].robots, case.robots)
+            triage(case)
+        assert case.search.meter.steps < limits.WORK_STEPS / 4, name
+
+
+def test_fix_on_every_site():
+    def has_drop(data):
+        with opened(comparison(None, data)) as case:
+            return any(each.blocks and each.rule.id == "dropped-disallow" for each in triage(case))
+
+    seen = Counter()
+    for data in archive("sites.tar.xz").values():
+        fixed = fix(comparison(None, data)).data
+        access = [each for change in compare(data, fixed).changes for each in change.access]
+        seen["opened"] += any(each.change == "opened" for each in access)
+        if has_drop(data):
+            seen["dropped"] += 1
+            seen["clean"] += not has_drop(fixed)
+    share = seen["clean"] / seen["dropped"]
+    assert seen["opened"] == 0 and share >= 0.95
+    table = "| Files with a dropped Disallow | Clean of it after `fix` | Files with anything opened |\n|---|---|---|\n"
+    table += f"| {seen['dropped']} | {seen['clean']} ({share:.1%}) | {seen['opened']} |\n"
+    table_in_docs("docs/performance.md", "figures of the fix", table)
+
+
+def blocked_revisions(site):
+    revisions = history_of(site)
+    reports = map(compare, [None, *revisions], revisions)
+    return {number: raised(report) for number, report in enumerate(reports) if report.has_errors}
+
+
+def test_the_revisions_that_real_histories_would_have_blocked():
+    drop = ["dropped-disallow"]
+    assert blocked_revisions("Thor") == {4: drop}
+    assert blocked_revisions("otwarchive") == dict.fromkeys((0, 1, 2, 7), drop)
+    assert blocked_revisions("pythondotorg") == {0: drop}
+    assert blocked_revisions("warehouse") == {number: ["template"] for number in range(5, 12)}
+    emptied = {number: ["file-removed"] for number in range(22, 107, 2)}
+    assert blocked_revisions("ai.robots") == emptied | dict.fromkeys((123, 125), ["invalid-token"])
