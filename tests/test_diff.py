@@ -1,9 +1,10 @@
 import string
 
 import pytest
-from support import BASE, check
+from support import BASE, check, comparison
 
 from robots_hook import compare
+from robots_hook.engine.judge import judge
 from robots_hook.errors import LimitError
 
 STAR = "User-agent: *\n"
@@ -40,6 +41,7 @@ def test_what_decides_nothing_is_no_change(old, new):
     [
         ("Disallow: /admin/\n", "", [("opened", "/admin/")]),
         ("", "Disallow: /*.pdf$\n", [("closed", "/page.pdf")]),
+        ("", "Disallow: /café/a%2fb\n", [("closed", "/caf%C3%A9/a%2Fb")]),
         ("", "Disallow: /*print\n", [("closed", "/print")]),
         ("Disallow: /a$\n", "Disallow: /a\n", [("closed", "/apage")]),
         ("", "Disallow: /robots.txt\n", [("closed", "/robots.txtpage")]),
@@ -95,8 +97,31 @@ def test_delays_signals_and_file_records():
     [change] = report.changes
     assert change.delay == ("1", "2")
     assert [each[1:5] for each in change.signals] == [("search", "/a", "yes", "no")]
+    assert not change.signals[0].from_cloudflare
     records = [(each.change, each.line.record) for each in report.records]
     assert records == [("removed", "Sitemap: /old"), ("added", "Host: h")]
+
+
+def test_a_diff_narrowed_to_one_url():
+    sides = comparison(
+        STAR + "Disallow: /a\nDisallow: /b\nAllow: /d\n",
+        STAR + "Disallow: /b\nDisallow: /c\nAllow: /d\n",
+    )
+    found = {
+        path: [
+            (a.change, a.example, a.from_cloudflare)
+            for c in judge(sides, path=path).changes
+            for a in c.access
+        ]
+        for path in ("/a1", "/b1", "/c1", "/d1", "/e1")
+    }
+    assert found == {
+        "/a1": [("opened", "/a1", False)],
+        "/c1": [("closed", "/c1", False)],
+        "/b1": [],
+        "/d1": [],
+        "/e1": [],
+    }
 
 
 def test_a_vendors_fallback_is_told_beside_the_verdict():

@@ -133,6 +133,9 @@ def test_a_link_is_judged_by_its_target(repo):
     assert repo.check().errors == [("public/robots.txt", "dropped-disallow")]
     repo.stage({"config/rules.txt": None})
     assert repo.check().errors == [("public/robots.txt", "file-removed")]
+    repo.link("config/rules.txt", "../../outside")
+    repo.stage()
+    repo.hook("check").refused("links outside")
 
 
 def test_a_link_to_another_checked_file_is_one_report(site):

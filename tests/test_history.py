@@ -42,6 +42,14 @@ def test_a_deleted_file_a_link_and_a_template(repo):
     assert subjects(repo, "old/robots.txt") == ["second", "start"]
 
 
+def test_progress_shows_on_a_terminal_when_it_is_slow(site, on_terminal):
+    assert "commits/s" not in on_terminal(site, ["history"])
+    rules = "".join(f"Disallow: /{n}/\n" for n in range(30_000))
+    for n in range(10):
+        site.commit({"robots.txt": f"{BASE}{rules}Disallow: /x{n}\n"})
+    assert "/11 [" in on_terminal(site, ["history"])
+
+
 def test_a_file_must_be_clear(site):
     site.hook("history", "nothing.txt").refused("no commit holds")
     site.commit({"a/robots.txt": BASE})

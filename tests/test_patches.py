@@ -69,7 +69,8 @@ def test_gits_other_layouts(site, command):
     )
     patch = site.run("git", *command.split()).raw
     expected = site.check("--base", "HEAD~1").json
-    for saved in (patch, b"\xef\xbb\xbf" + patch.replace(b"\n", b"\r\n")):
+    ends = (patch.replace(b"\n", end) for end in (b"\r\n", b" \n"))
+    for saved in (patch, b"\xef\xbb\xbf" + patch + b"  \n", *ends):
         assert site.check("--patch", "-", stdin=saved).json == expected
 
 
@@ -95,6 +96,10 @@ def test_a_series_is_one_change(site, folder):
 )
 def test_plain_diff_u(folder, tmp_path, old, new):
     folder.write({old: BASE, new: LEAK})
+    patch = folder.run("diff", "-u", "--label", old, "--label", new, old, new).raw.replace(
+        b"\n", b" \n"
+    )
+    assert folder.check("--patch", "-", stdin=patch).status == 1
     patch = folder.run("diff", "-u", old, new).raw
     assert [rule for _, rule in folder.check("--patch", "-", stdin=patch).errors] == [
         "dropped-disallow"

@@ -5,7 +5,8 @@ import oracle
 import pytest
 from support import ROUNDS, data_file, encoded
 
-from robots_hook import parse
+from robots_hook import limits, parse
+from robots_hook.errors import LimitError
 from robots_hook.protocol.signals import SIGNAL, USAGE
 
 
@@ -119,6 +120,41 @@ def test_lines_keep_their_place_and_bytes():
 def test_signals(lines, record, key, url, value):
     signals = parse(f"User-agent: *\n{lines}\n".encode()).wildcard.signals
     assert signals.topic(record, key).value(url) == value
+
+
+def test_records_in_their_usual_spelling():
+    robots = parse(b"USER-AGENT:*\ncontent-signal:/a search=no, other=yes\ncrawl-DELAY:1")
+    assert [line.record for line in robots.lines] == [
+        "User-agent: *",
+        "Content-Signal: /a search=no, other=yes",
+        "Crawl-delay: 1",
+    ]
+    assert robots.uses_signals
+    assert [each.text for each in robots.wildcard.signals.stated()] == [
+        "/a search=no",
+        "/a other=yes",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("limit", "data", "words"),
+    [
+        ("LINES", b"a\r\nb\rc\n", "line 3 is past"),
+        ("LINE_BYTES", b"a\nbc\n", "line 2"),
+        ("FILE_BYTES", b"abc", "size limit"),
+        (
+            "MERGED_RULES",
+            b"User-agent: a\nCrawl-delay: 1\nContent-Signal: search=no\nAllow: /",
+            "line 1",
+        ),
+    ],
+)
+def test_a_limit_is_the_most_that_is_read(monkeypatch, limit, data, words):
+    monkeypatch.setattr(limits, limit, 3)
+    assert parse(data).lines
+    monkeypatch.setattr(limits, limit, 2)
+    with pytest.raises(LimitError, match=words):
+        parse(data)
 
 
 @pytest.mark.parametrize("seed", range(10 * ROUNDS))

@@ -109,6 +109,12 @@ def test_a_line_added_to_a_sound_file(added, expected):
     assert all_but_notes(check(BASE, f"{BASE}{added}\n")) == ([expected] if expected else [])
 
 
+def test_blank_lines_set_nothing_apart_in_a_double_spaced_file():
+    stack = ["User-agent: A", "User-agent: B", "Disallow: /", "Disallow: /a"]
+    assert not findings(check(None, "\n\n".join(stack) + "\n\n"), "fused-group")
+    assert findings(check(None, "\n\n".join(stack[:3]) + "\n\n"), "fused-group")
+
+
 def test_a_cause_that_does_not_block_hides_nothing():
     new = BASE + "User-agent: Bot\nDisallow: admin/\n"
     assert raised(check(BASE, new, '[rules]\ninvalid-path = "warning"')) == ["dropped-disallow"]

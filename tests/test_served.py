@@ -67,6 +67,7 @@ def test_a_server_that_is_down_is_no_baseline(folder, serve):
 
 
 def test_an_html_page(deployed):
+    assert rules(deployed(MANAGED + "<!DOCTYPE html>\n<p>Hello")) == ["unreadable-file"]
     assert rules(deployed("<!doctype html><p>Hello")) == ["unreadable-file"]
 
 

@@ -63,6 +63,11 @@ class FileReport(NamedTuple):
     glance: Sequence[GlanceRow] = ()  # in an audit
 
     @property
+    def opening_first(self) -> list[Change]:
+        """The changes, in the order in which a list may be cut short."""
+        return sorted(self.changes, key=lambda c: all(a.change != "opened" for a in c.access))
+
+    @property
     def raised(self) -> list[Finding]:
         return [finding for finding in self.findings if not finding.waived]
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from robots_hook.diff.changes import Change
 from robots_hook.model.report import FileReport
@@ -14,7 +14,7 @@ from robots_hook.wording import code, count, listing, visible
 def effects(file: FileReport, style: Style, *, compact: bool = False) -> list[str]:
     """`compact` leaves out the deciding lines, which an error above has shown."""
     lines: list[str] = []
-    shown, hidden = style.cut(_opening_first(file.changes), 6)
+    shown, hidden = style.cut(file.opening_first, 6)
     for change in shown:
         lines += _change(change, style, compact and not style.verbose)
     if hidden:
@@ -29,10 +29,6 @@ def effects(file: FileReport, style: Style, *, compact: bool = False) -> list[st
     renamed = f" (was {visible(file.old_path)})" if file.old_path else ""
     about = ": what changes for crawlers" if file.changes or file.records else ":"
     return [style.paint(visible(file.path), "bold") + renamed + about, *lines]
-
-
-def _opening_first(changes: Sequence[Change]) -> list[Change]:
-    return sorted(changes, key=lambda c: not any(each.change == "opened" for each in c.access))
 
 
 def _change(change: Change, style: Style, compact: bool) -> Iterator[str]:

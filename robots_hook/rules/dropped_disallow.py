@@ -137,7 +137,9 @@ def describe(case: Case, problems: Sequence[Problem]) -> Diagnostic:
         [
             proof(f"{code(urls[0])} is allowed to {case.who(tokens[:1])} by {because}"),
             *_remedies(case, problems),
-            on_purpose(f"add {code('Allow: ' + lines[0].value)} or {case.waiver_text(ID)}"),
+            on_purpose(
+                f"give the group {code('Allow: ' + lines[0].value)} or {case.waiver_text(ID)}"
+            ),
         ],
         urls,
     )

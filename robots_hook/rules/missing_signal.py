@@ -147,7 +147,7 @@ def describe(case: Case, problems: Sequence[Problem]) -> Diagnostic:
         [
             proof(f"{case.who(tokens[:1])} may fetch {code(first.url)}, with no {lacks} stated"),
             remedy(f"add to {where}{case.fix_offer}:", lines),
-            on_purpose(f"state the group's own value, or add {case.waiver_text(ID)}"),
+            on_purpose(f"give the group its own value, or {case.waiver_text(ID)}"),
         ],
         list(dict.fromkeys(gap.url for gap in loss.gaps)),
     )

@@ -61,9 +61,9 @@ def _wrong_format(case: Case) -> tuple[str, Line | None, str] | None:
 def _page_tag(robots: Robots) -> Line | None:
     lines = [line for line in robots.lines if line.content]
     markup = [line for line in lines if line.content.startswith("<")]
-    # A stray tag below real groups is only an unknown line.
-    if not markup or (robots.groups and markup[0] is not lines[0]):
-        return None
+    if markup and robots.groups and markup[0] is not lines[0]:
+        # A stray tag below groups is only an unknown line, but a CDN may put groups above a page.
+        markup = [line for line in markup if line.content.lower().startswith(_PAGE_TAGS[:2])]
     return next((line for line in markup if any(t in line.text.lower() for t in _PAGE_TAGS)), None)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from robots_hook.config.names import has_usual_name, is_generator
@@ -39,7 +40,7 @@ class Selection:
     def comparisons(self) -> Iterator[Comparison]:
         change = self.change
         candidates = [path for path in change.changed if self._may_want(path)]
-        former = [self._renames(parent) for parent in change.parents] if candidates else [{}]
+        former = [self._renames(parent) for parent in change.parents]
         moved_away = set(former[0].values())
         chosen = [
             path
@@ -124,10 +125,10 @@ class Selection:
         ]
 
     def _leads_to_change(self, link: str) -> bool:
-        try:
-            return any(path in self.change.changed for path in self.change.after.trail(link))
-        except BrokenLinkError:
-            return False
+        for side in (self.change.after, self.change.parents[0].snapshot):
+            with suppress(BrokenLinkError):
+                return any(path in self.change.changed for path in side.trail(link))
+        return False
 
     def _renames(self, parent: Parent) -> dict[str, str]:
         deleted, added = [], []
@@ -143,16 +144,15 @@ class Selection:
         if change.changed.get(path) == "U":
             raise CheckError(f"{path} has an unresolved conflict; resolve it, then `git add` it")
         befores = []
-        for place, (parent, config) in enumerate(
-            zip(change.parents, self.earlier_configs, strict=True)
+        for parent, config, former in zip(
+            change.parents, self.earlier_configs, former_paths, strict=True
         ):
-            former = former_paths[place] if place < len(former_paths) else path
             # A file that the configuration did not cover was under none of its promises.
             newly_covered = self.config.covers(former) and not config.covers(former)
             data = parent.snapshot.read_if_sound(former)
             befores.append(Side(former, data, DEFAULTS if newly_covered else config))
-        lost_target = path not in change.changed
-        data = change.after.read_if_sound(path) if lost_target else change.after.read(path)
+        # A link whose target is deleted counts as deleted; one that is made to dangle is an error.
+        data = (change.after.read if path in change.changed else change.after.read_if_sound)(path)
         in_conflict = change.conflicted and any(
             each in change.conflicted for each in (path, change.after.trail(path)[-1])
         )

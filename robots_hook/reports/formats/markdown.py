@@ -58,7 +58,7 @@ class _Page:
     def _file(self, file: FileReport) -> Iterator[str]:
         renamed = f" (was {code(file.old_path)})" if file.old_path else ""
         yield f"### {code(file.path, 300)}{renamed}"
-        changes = self._some(file.changes, "table row") if not file.glance else ()
+        changes = self._some(file.opening_first, "table row") if not file.glance else ()
         yield from _table(
             ("Crawler", "Group", "Opened", "Closed", "Signals and delay"), map(_row, changes)
         )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from robots_hook import limits
-from robots_hook.sources.patches.reader import Hunk
+from robots_hook.sources.patches.reader import Hunk, trimmed_lines
 
 _FARTHEST = 2000  # lines that a hunk may have moved
 
@@ -22,8 +22,7 @@ def reverse(hunks: Sequence[Hunk]) -> list[Hunk]:
 def apply_hunks(data: bytes, hunks: Sequence[Hunk], *, may_move: bool = True) -> bytes | None:
     """None where they do not apply. Every line of context must match."""
     limits.check_size(len(data))
-    text = data.decode("utf-8-sig", "surrogateescape")
-    lines = [line.rstrip("\r") for line in text.removesuffix("\n").split("\n")] if text else []
+    lines = trimmed_lines(data.removesuffix(b"\n")) if data else []
     has_context = any(hunk.leading or hunk.trailing for hunk in hunks)
     result: list[str] = []
     done = 0

@@ -24,8 +24,6 @@ _MAIL = r"(?m)^(?=From [0-9a-f]{40,64} )"
 
 
 class Hunk(NamedTuple):
-    """Lines are without their ends, which decide no verdict and which tools convert."""
-
     old_start: int  # how many lines stand before it
     new_start: int
     old: list[str]
@@ -52,7 +50,7 @@ def read_patch(data: bytes) -> list[FilePatch]:
         raise LimitError(f"the patch is larger than the limit of {limits.PATCH_BYTES >> 20} MiB")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise CheckError("the patch is UTF-16; write it with `git diff --output=FILE`")
-    text = data.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
+    text = "\n".join(trimmed_lines(data))
     if not text.strip():
         return []
     if "\r" in text and "\n" not in text.strip():
@@ -67,6 +65,13 @@ def read_patch(data: bytes) -> list[FilePatch]:
     if not found:
         raise CheckError(f"the patch is not a unified diff{_likely_cause(text)}")
     return found
+
+
+def trimmed_lines(data: bytes) -> list[str]:
+    """Without what ends them, which decides no verdict, and which editors and mailers change."""
+    return [
+        line.rstrip(" \t\r") for line in data.decode("utf-8-sig", "surrogateescape").split("\n")
+    ]
 
 
 def _likely_cause(text: str) -> str:
@@ -99,7 +104,7 @@ def _parse(text: str) -> list[PatchedFile]:
     for hunk in (hunk for file in files for hunk in file):
         # unidiff takes what runs past a hunk's stated length for a comment.
         last = max((line.diff_line_no or 0 for line in hunk), default=0)
-        if re.match(r"[+ ]|-(?!-(- | ?$))", "".join(lines[last : last + 1])):
+        if re.match(r"[+ ]|-(?!-(- |$))", "".join(lines[last : last + 1])):
             raise CheckError("the patch is damaged: a hunk is longer than its header says")
     return files
 
@@ -182,8 +187,8 @@ def _hunks(file: PatchedFile) -> list[Hunk]:
             Hunk(
                 hunk.source_start - bool(hunk.source_length),
                 hunk.target_start - bool(hunk.target_length),
-                [line.value.rstrip("\r\n") for line in lines if not line.is_added],
-                [line.value.rstrip("\r\n") for line in lines if not line.is_removed],
+                [line.value.removesuffix("\n") for line in lines if not line.is_added],
+                [line.value.removesuffix("\n") for line in lines if not line.is_removed],
                 leading=len(marks) - len(marks.lstrip(" ")),
                 trailing=len(marks) - len(marks.rstrip(" ")),
             )
