@@ -36,6 +36,7 @@ def advice(report, rule):
         ("/", "Disallow: /\nAllow: /images/", None),
         ("/", "Disallow: /tmp\nAllow: /images/\nAllow: /", None),
         ("/", "Disallow: /tmp\nAllow: /images/", "warning"),
+        ("/", "Disallow: /tmp\nAllow: /tmp/a\nAllow: /images/", "warning"),
         ("/", "Allow: /images/", "error"),
         ("/", "", "error"),
         ("/\nDisallow: /admin/", "Allow: /", "error"),
@@ -102,7 +103,7 @@ def test_the_advice_lists_the_lines_to_type():
 
 
 def test_a_group_that_is_open_to_the_whole_site_is_told_so():
-    [finding] = findings(check(None, "User-agent: *\nDisallow: /\nUser-agent: Bot\n"), DROPPED)
+    [finding] = findings(check(None, BASE + "Disallow: /\nUser-agent: Bot\n"), DROPPED)
     assert "the whole site" in finding.message
     assert [each.lead for each in finding.advice] == ["proof:", "fix:", "on purpose?"]
     assert finding.advice[1].text.startswith("add `Disallow: /` to the group")
@@ -170,6 +171,15 @@ def test_the_finding_names_what_is_lost():
     assert finding.advice[0].text == "Bot may fetch `/`, with no `ai-train` stated"
     assert finding.advice[1].lines == ["Content-Signal: search=yes, ai-train=no"]
     assert (finding.line, finding.examples) == (4, ["/"])
+    assert finding.advice[1].text.startswith("add to the group")
+    assert [(each.line.number, each.primary) for each in finding.labels] == [(2, False), (4, True)]
+
+
+def test_the_warnings_show_a_true_url_and_the_line_that_is_gone():
+    [unstated] = findings(check(None, "User-agent: GPTBot\nDisallow: /\nAllow: /a"), MISSING)
+    assert unstated.examples == ["/a"]
+    [withdrawn] = findings(check(NO_TRAINING, "User-agent: *\nAllow: /"), MISSING)
+    assert [(each.line.number, each.earlier) for each in withdrawn.labels] == [(2, True)]
 
 
 def test_where_only_named_groups_have_signals():
@@ -179,6 +189,7 @@ def test_where_only_named_groups_have_signals():
     )
     assert level(check(plain, plain + first), MISSING) == "warning"
     assert level(check(first, first + plain), MISSING) == "error"
+    assert level(check(None, first + plain), MISSING) == "warning"
     assert level(check(plain + first, first + plain), MISSING) is None
     assert (
         level(check(first + plain.replace("Allow", "Disallow"), first + plain), MISSING) == "error"

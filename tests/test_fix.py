@@ -54,6 +54,9 @@ def marked(text):
         "User-agent: *\n-Content-Usage: train-ai=no\n+Content-Usage: train-ai=n\n",
         BASE
         + "User-agent: A\n-Dissallow: /admin/\n+Disallow: /admin/\n-Site-map: /s\n+Sitemap: /s\n",
+        "User-agent: *\nContent-Signal: search=yes, ai-train=no\nContent-Usage: search=n\nAllow: /\nUser-agent: A\n-Content-Signal: use=full\n+Content-Signal: use=full, ai-train=no\n+Content-Usage: search=n\n",
+        SIGNALLED
+        + "User-agent: __usage_x\nUser-agent: A\nContent-Signal: search=no\nAllow: /\n+\n+User-agent: A\n+Content-Signal: ai-train=no\n+Allow: /\n",
         # What is the owner's to decide is left.
         "User-agent: *\nDisallow: /\nDisallow: /admin/\nUser-agent: A\nAllow: /images/\n",
         BASE + "Dissallow: /other\nDisallow: tmp/\n",
