@@ -93,7 +93,7 @@ def edited(top, old):
 
 
 def against_peers(top, data):
-    files = {f"src/{n % 500}/{n}.js": b"x" for n in range(50_000)} | {"robots.txt": SMALL}
+    files = {f"src/{n % 500}/{n}.js": b"%d" % n for n in range(50_000)} | {"robots.txt": SMALL}
     large = repository(top, [files], {"one.yaml": b"a: 1\n"})
     hook = ["robots-hook", "check", "--pre-commit"]
     yaml = ["check-yaml", "one.yaml"]

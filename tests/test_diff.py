@@ -102,6 +102,12 @@ def test_delays_signals_and_file_records():
     assert records == [("removed", "Sitemap: /old"), ("added", "Host: h")]
 
 
+def test_a_signal_that_flips_only_where_two_paths_overlap():
+    old, new = (f"{STAR}Content-Signal: {each}\n" for each in ("/a search=no", "/*b search=yes"))
+    moves = {(each.before, each.after) for each in check(old, new).changes[0].signals}
+    assert moves == {("no", None), ("no", "yes"), (None, "yes")}
+
+
 def test_a_diff_narrowed_to_one_url():
     sides = comparison(
         STAR + "Disallow: /a\nDisallow: /b\nAllow: /d\n",
@@ -132,4 +138,6 @@ def test_a_vendors_fallback_is_told_beside_the_verdict():
     assert (
         "Applebot" not in check(BASE, new + "User-agent: Applebot\n").changes[0].vendor_remarks[0]
     )
+    [ads] = check(BASE, BASE + "User-agent: AdsBot-Google\nAllow: /\n").changes
+    assert "reported to ignore the `*` group" in ads.vendor_remarks[0]
     assert "Applebot" in check(new, BASE).changes[0].vendor_remarks[0]

@@ -57,6 +57,8 @@ def marked(text):
         "User-agent: *\nContent-Signal: search=yes, ai-train=no\nContent-Usage: search=n\nAllow: /\nUser-agent: A\n-Content-Signal: use=full\n+Content-Signal: use=full, ai-train=no\n+Content-Usage: search=n\n",
         SIGNALLED
         + "User-agent: __usage_x\nUser-agent: A\nContent-Signal: search=no\nAllow: /\n+\n+User-agent: A\n+Content-Signal: ai-train=no\n+Allow: /\n",
+        BASE
+        + "User-agent: AdsBot-Google\nUser-agent: A\nAllow: /\n# ours\n+\n+User-agent: A\n+Disallow: /admin/\n",
         # What is the owner's to decide is left.
         "User-agent: *\nDisallow: /\nDisallow: /admin/\nUser-agent: A\nAllow: /images/\n",
         BASE + "Dissallow: /other\nDisallow: tmp/\n",

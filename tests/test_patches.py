@@ -146,6 +146,7 @@ def test_what_cannot_be_read_never_passes(site, folder):
             "diff --cc robots.txt\n--- a/robots.txt\n+++ b/robots.txt\n@@@ -1 -1 +1 @@@\n",
             "combined",
         ),
+        (patch.replace("robots", "ro\0bots"), "NUL"),
         (patch.encode("utf-16"), "UTF-16"),
         (patch.replace("\n", "\r"), "CR"),
         (patch.replace("\n ", "\n\u00a0"), "NO-BREAK SPACE"),

@@ -14,7 +14,7 @@ BROWSER = "Mozilla/5.0 (Linux; Android 10; CUBOT X30) Chrome/120.0 Safari/537.36
 ADDRESS = "203.0.113.9"
 REQUESTS = [
     *[(GPTBOT, "/admin/", 200)] * 2,
-    (GPTBOT, f"/admin/?from={ADDRESS}", 403),
+    (GPTBOT, f"/admin/?from=1{ADDRESS}", 403),
     (GPTBOT, "/robots.txt", 200),
     (BING, "/admin/users", 200),
     (BING, "/", 200),

@@ -7,9 +7,12 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
-from robots_hook.reports.style import Style
 from robots_hook.wording import visible
+
+if TYPE_CHECKING:
+    from robots_hook.reports.style import Style
 
 _WIDEST = 100
 
@@ -21,6 +24,8 @@ def prepare_streams() -> None:
 
 
 def terminal_style(*, verbose: bool = False, in_hook: bool = False) -> Style:
+    from robots_hook.reports.style import Style
+
     is_terminal = sys.stdout.isatty()
     columns = os.get_terminal_size(sys.stdout.fileno()).columns if is_terminal else 0
     colour = is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"

@@ -71,7 +71,7 @@ def _dispatch(words: list[str]) -> int:
         description=command.__doc__,
         epilog="examples:\n"
         + "\n".join(f"  robots-hook {name} {each}".rstrip() for each in command.EXAMPLES),
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=_help_formatter,
         allow_abbrev=False,
     )
     command.configure(parser)
@@ -81,13 +81,18 @@ def _dispatch(words: list[str]) -> int:
     return status
 
 
+def _help_formatter(prog: str) -> argparse.HelpFormatter:
+    # Given no width, argparse imports shutil on every run to ask for one.
+    return argparse.RawDescriptionHelpFormatter(prog, width=80)
+
+
 def _ask_for_command(words: list[str]) -> str:
     """Ends in help, the version or a usage error."""
     parser = argparse.ArgumentParser(
         prog="robots-hook",
         description="Check what a change to robots.txt means for each crawler.",
         epilog=EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=_help_formatter,
     )
     parser.add_argument("--version", action="version", version=f"robots-hook {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)

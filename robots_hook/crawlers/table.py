@@ -115,6 +115,10 @@ def vendor_remark(key: str, robots: Robots) -> str | None:
             f"{crawler.token} is reported to follow {name(spelling(fallback, robots))}'s group "
             f"instead (not RFC 9309; {f'{crawler.operator} says so' if vouched else 'unconfirmed'})"
         )
+    return wildcard_remark(key, robots)
+
+
+def wildcard_remark(key: str, robots: Robots) -> str | None:
     if never_reads_wildcard(key) and robots.group_kind(key) == "wildcard":
         return f"{name(spelling(key))} is reported to ignore the `*` group (not RFC 9309)"
     return None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
-from robots_hook.crawlers.table import followers_remark, spelling
+from robots_hook.crawlers.table import followers_remark, spelling, wildcard_remark
 from robots_hook.diff.access import Opening, openings
 from robots_hook.diff.search import Search
 from robots_hook.diff.signals import SignalChange, signal_changes
@@ -107,9 +107,13 @@ def _cite(
 
 def _addressed(change: Change, keys: list[str], old: Robots, new: Robots) -> Change:
     named = [key for key in keys if new.names(key) or old.names(key)]
+    # On the side where they have no group, some crawlers are said not to read `*`.
+    unnamed_in = old if change.gains_group else new
+    remarks = [followers_remark(key, new) for key in named]
+    remarks += [wildcard_remark(key, unnamed_in) for key in named]
     return change._replace(
         tokens=tuple(spelling(key, new, old) for key in keys),
-        vendor_remarks=tuple(filter(None, (followers_remark(key, new) for key in named))),
+        vendor_remarks=tuple(filter(None, remarks)),
     )
 
 

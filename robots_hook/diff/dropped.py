@@ -18,8 +18,7 @@ class Heritage(NamedTuple):
 
     def drops(self, path: str, search: Search | None = None) -> bool:
         meter = search.meter if search else None
-        theirs = self.wildcard.decide(path, meter)
-        return bool(theirs and not theirs.allow and _yields(self.own.decide(path, meter), theirs))
+        return overrules(self.wildcard.decide(path, meter), self.own.decide(path, meter))
 
 
 class Drop(NamedTuple):
@@ -27,9 +26,11 @@ class Drop(NamedTuple):
     url: str
 
 
-def _yields(own: Rule | None, disallow: Rule) -> bool:
-    """Whether `own` allows a URL that the Disallow would close, were it in the same group."""
-    return own is None or (own.allow and disallow > own)
+def overrules(theirs: Rule | None, own: Rule | None) -> bool:
+    """Whether the deciding `*` rule, if inherited, would close what the group's own allows."""
+    if theirs is None or theirs.allow:
+        return False
+    return own is None or (own.allow and theirs > own)
 
 
 def _is_allow_list(search: Search, policy: Policy) -> bool:
@@ -81,7 +82,7 @@ def new_drops(search: Search, now: Heritage, earlier: tuple[Heritage, ...]) -> t
 
 def _drop(search: Search, now: Heritage, disallow: Rule, *more: Demand) -> Drop | None:
     left_open = Demand(
-        lambda url: _yields(search.decide(now.own, url), disallow),
+        lambda url: overrules(disallow, search.decide(now.own, url)),
         lambda region: [a for a in search.rivals(now.own, region, allow=True) if disallow > a],
     )
     url = search.example(disallow.glob, search.decided_by(now.wildcard, disallow), left_open, *more)

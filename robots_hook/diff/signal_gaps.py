@@ -55,7 +55,7 @@ def _missing_refusals(
         if key not in VOCABULARY[record]:
             continue
         theirs = wildcard.topic(record, key)
-        silent = says(search, own.topic(record, key), lambda value: value is None)
+        silent = says(search, own.topic(record, key), None)
         for scope, (value, statement) in theirs.answers.items():
             demands = search.decided_by(theirs.scopes, scope), silent, search.allowed(rules)
             if value in REFUSALS and (url := search.example(scope.glob, *demands)):

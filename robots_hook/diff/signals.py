@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from robots_hook.diff.search import Demand, Search
+from robots_hook.protocol.patterns import Rule
 from robots_hook.protocol.signals import Answer, Signals, Topic
 
 
@@ -19,14 +20,16 @@ class SignalChange(NamedTuple):
     from_cloudflare: bool = False
 
 
-def says(search: Search, topic: Topic, accepts: Callable[[str | None], bool]) -> Demand:
-    return search.decider(
-        topic.scopes, lambda scope: accepts(topic.answers[scope].value if scope else None)
-    )
+def says(search: Search, topic: Topic, value: str | None) -> Demand:
+    return search.decider(topic.scopes, lambda scope: _value(topic, scope) == value)
 
 
 def says_other_than(search: Search, topic: Topic, value: str | None) -> Demand:
-    return says(search, topic, lambda said: said != value)
+    return search.decider(topic.scopes, lambda scope: _value(topic, scope) != value)
+
+
+def _value(topic: Topic, scope: Rule | None) -> str | None:
+    return topic.answers[scope].value if scope else None
 
 
 def signal_changes(search: Search, old: Signals, new: Signals) -> tuple[SignalChange, ...]:
@@ -50,7 +53,11 @@ def _length(answer: Answer) -> int:
 
 
 def _disputed(search: Search, one: Topic, other: Topic) -> Iterator[str]:
+    """For each of one's paths, a URL for each other value that the other has within it."""
+    values = dict.fromkeys([None, *(answer.value for answer in other.answers.values())])
     for scope, answer in one.answers.items():
-        differs = says_other_than(search, other, answer.value)
-        if url := search.example(scope.glob, search.decided_by(one.scopes, scope), differs):
-            yield url
+        decided = search.decided_by(one.scopes, scope)
+        for value in values:
+            differs = value != answer.value
+            if differs and (url := search.example(scope.glob, decided, says(search, other, value))):
+                yield url

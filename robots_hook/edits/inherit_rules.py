@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from robots_hook.diff.access import openings
-from robots_hook.diff.dropped import Drop, Heritage
+from robots_hook.diff.dropped import Drop, Heritage, overrules
 from robots_hook.diff.search import Search
 from robots_hook.protocol.patterns import Rule
 from robots_hook.protocol.ruleset import ruleset
@@ -45,7 +45,7 @@ def _carve_outs(search: Search, heritage: Heritage, disallow: Rule) -> list[Rule
     wildcard, own = heritage
     if not wildcard.allows:
         return []
-    would_close = search.decider(own, lambda rule: rule is None or (rule.allow and disallow > rule))
+    would_close = search.decider(own, lambda rule: overrules(disallow, rule))
     return [
         allow
         for allow in search.near(wildcard, disallow.glob, allow=True)

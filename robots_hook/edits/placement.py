@@ -54,7 +54,7 @@ def add_rules(robots: Robots, home: Home, contents: Sequence[str]) -> list[Edit]
     theirs = robots.wildcard.rule_lines
     if _allows_the_rest(last) and not (len(theirs) > 1 and _allows_the_rest(theirs[0])):
         # Above it, the Disallows also work for old parsers that take the first match.
-        return [insert_before(with_comments(robots, last), _like(last, contents))]
+        return [insert_before(_first_comment_above(robots, last), _like(last, contents))]
     return [insert_after(last, _like(last, contents))]
 
 
@@ -71,8 +71,7 @@ def add_signals(robots: Robots, home: Home, contents: Sequence[str]) -> Edit:
     return insert_after(beside, _like(group.lines[-1], contents))
 
 
-def with_comments(robots: Robots, line: Line) -> Line:
-    """The first of the comments directly above a line, or else the line."""
+def _first_comment_above(robots: Robots, line: Line) -> Line:
     while line.number > 1 and robots.lines[line.number - 2].is_comment:
         line = robots.lines[line.number - 2]
     return line
@@ -84,9 +83,18 @@ def _second_group(robots: Robots, home: Home, contents: Sequence[str]) -> Edit:
     last = home.group.lines[-1]
     texts = [line.indent + line.content for line in agents] + _like(last, contents)
     if home.group.rule_lines:
-        return insert_after(last, ["", *texts])
+        return insert_after(_last_comment_below(robots, last), ["", *texts])
     # Below a group with no rule, it would fuse with it.
-    return insert_before(with_comments(robots, home.group.agents[0]), [*texts, ""])
+    return insert_before(_first_comment_above(robots, home.group.agents[0]), [*texts, ""])
+
+
+def _last_comment_below(robots: Robots, line: Line) -> Line:
+    """Comments below a group stay with it, as a waiver must, unless they head the next."""
+    below = line.number
+    while below < len(robots.lines) and robots.lines[below].is_comment:
+        below += 1
+    heads_next = below < len(robots.lines) and robots.lines[below].key == "user-agent"
+    return line if heads_next else robots.lines[below - 1]
 
 
 def _harmless_rule(robots: Robots, home: Home) -> str:

@@ -52,7 +52,7 @@ def _stale_url(
         (now, change.before),
     ]
     demands = [
-        says(search, policy.signals.topic(change.record, change.key), {value}.__contains__)
+        says(search, policy.signals.topic(change.record, change.key), value)
         for policy, value in wanted
     ]
     scope = read_rule(change.path or "") or WHOLE_SITE

@@ -10,6 +10,8 @@ from typing import Any
 Request = tuple[bytes, int, bytes | None]
 
 _STATUS = {b" %d " % status: status for status in range(100, 1000)}
+_BACKSLASH = ord("\\")  # a number is quicker to look for than a string
+_decode_json = json.JSONDecoder().raw_decode
 _QUOTED = rb'"((?:[^"\\]|\\.)*)"'
 _COMBINED = re.compile(
     rb'[^"]*' + _QUOTED + rb"\s+(\d{3})\s+\S+(?:\s+" + _QUOTED + rb"\s+" + _QUOTED + rb'|[^"]*$)'
@@ -17,15 +19,16 @@ _COMBINED = re.compile(
 
 
 def read_request(line: bytes) -> Request | None:
+    if line[:1] == b"{":
+        return _from_json(line)
     parts = line.split(b'"', 6)
-    if len(parts) == 7 and parts[4] == b" " and b"\\" not in line:
+    if len(parts) == 7 and parts[4] == b" " and _BACKSLASH not in line:
         # The plain Combined Log Format, which nearly every line is, without a regex.
         words, status = parts[1].split(), _STATUS.get(parts[2][:5])
         if status and len(words) == 3:
             return words[1], status, parts[5]
-    if line.lstrip().startswith(b"{"):
-        return _from_json(line)
-    return _from_combined(line)
+    line = line.lstrip()
+    return _from_json(line) if line[:1] == b"{" else _from_combined(line)
 
 
 def _from_combined(line: bytes) -> Request | None:
@@ -41,15 +44,12 @@ def _from_combined(line: bytes) -> Request | None:
 
 def _from_json(line: bytes) -> Request | None:
     try:
-        entry = json.loads(line.decode("utf-8", "replace"))
+        entry = _decode_json(line.decode("utf-8", "replace"))[0]
         target, status, agent = _caddy(entry) if "request" in entry else _logpush(entry)
-        return _bytes(target), int(status or 0), None if agent is None else _bytes(agent)
+        agent = None if agent is None else agent.encode("utf-8", "replace")
+        return target.encode("utf-8", "replace"), int(status or 0), agent
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError):
         return None
-
-
-def _bytes(text: str) -> bytes:
-    return text.encode("utf-8", "replace")
 
 
 def _caddy(entry: Any) -> tuple[Any, Any, Any]:

@@ -9,11 +9,11 @@ from functools import lru_cache
 
 from robots_hook.crawlers import table
 from robots_hook.crawlers.user_agents import Recogniser
-from robots_hook.diff.dropped import heritage
+from robots_hook.diff.dropped import heritage, overrules
 from robots_hook.errors import CheckError
 from robots_hook.model.case import Case
 from robots_hook.model.traffic import CrawlerTraffic, Seen, Traffic
-from robots_hook.protocol.patterns import forbids, url_path
+from robots_hook.protocol.patterns import url_path
 from robots_hook.traffic.log_lines import read_request
 
 _MOST_STRANGERS = 500
@@ -21,7 +21,7 @@ _MOST_URLS = 100_000  # over all crawlers
 _LONGEST_URL = 200
 _EXAMPLES = 5
 _IP_ADDRESS = (
-    r"(?i)(?<![\d.])(?:\d{1,3}\.){3}\d{1,3}(?!\d)"
+    r"(?i)\d+(?:\.\d+){3,}"
     r"|(?:[0-9a-f]{0,4}(?::|%3a)){3,7}[0-9a-f]{0,4}|[0-9a-f]{0,4}(?::|%3a){2}[0-9a-f]{1,4}"
 )
 
@@ -136,9 +136,11 @@ class Tally:
 
 def _standing(crawler: _Crawler, target: bytes) -> str | None:
     path = url_path(target.decode("utf-8", "surrogateescape"))
-    if forbids(crawler.rules.decide(path)):
+    own = crawler.rules.decide(path)
+    if own and not own.allow:
         return "disallowed"
-    return "dropped" if crawler.heritage and crawler.heritage.drops(path) else None
+    is_dropped = crawler.heritage and overrules(crawler.heritage.wildcard.decide(path), own)
+    return "dropped" if is_dropped else None
 
 
 def _without_addresses(target: bytes) -> str:

@@ -62,6 +62,8 @@ def read_patch(data: bytes) -> list[FilePatch]:
             f"the patch leaves out {code(only[1])}, which one side lacks; use `diff -N`"
         )
     found = [each for mail in re.split(_MAIL, text) for each in _files(mail)]
+    if any("\0" in f"{each.old_path}{each.new_path}" for each in found):
+        raise CheckError("the patch is damaged: a path in it holds a NUL byte")
     if not found:
         raise CheckError(f"the patch is not a unified diff{_likely_cause(text)}")
     return found

@@ -32,11 +32,11 @@ def lend_dependencies(repository: Repository, folder: str) -> None:
 
 
 def _dependencies(repository: Repository) -> list[str]:
-    others = ("ls-files", "--others", "--directory", "--exclude-standard", "-z")
-    ignored = [path.rstrip("/") for path in split_paths(repository.ask(*others, "--ignored"))]
+    others = split_paths(repository.ask("ls-files", "--others", "--directory", "-z"))
+    untracked = [path.rstrip("/") for path in others]
     staged = split_paths(repository.ask("ls-files", "--stage", "-z"))
     submodules = [row.partition("\t")[2] for row in staged if row.startswith("160000")]
-    return submodules + [path for path in ignored if _is_dependency(path.rpartition("/")[2])]
+    return submodules + [path for path in untracked if _is_dependency(path.rpartition("/")[2])]
 
 
 def _is_dependency(name: str) -> bool:
