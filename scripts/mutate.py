@@ -1,7 +1,7 @@
 """Make one small change at a time to the protocol, the diff and the two core rules, and list the
 changes that no quick test notices.
 
-Usage: python scripts/mutate.py [FILE...]. It works on copies, and takes about a quarter of an hour.
+Usage: python scripts/mutate.py [FILE...]. It works on copies, and takes some minutes.
 """
 
 import ast

@@ -3,9 +3,12 @@ import string
 import pytest
 from support import BASE, check, comparison
 
-from robots_hook import compare
+from robots_hook import compare, parse
+from robots_hook.diff.search import Search
+from robots_hook.diff.signals import says, says_other_than
 from robots_hook.engine.judge import judge
 from robots_hook.errors import LimitError
+from robots_hook.protocol.signals import SIGNAL
 
 STAR = "User-agent: *\n"
 
@@ -106,6 +109,14 @@ def test_a_signal_that_flips_only_where_two_paths_overlap():
     old, new = (f"{STAR}Content-Signal: {each}\n" for each in ("/a search=no", "/*b search=yes"))
     moves = {(each.before, each.after) for each in check(old, new).changes[0].signals}
     assert moves == {("no", None), ("no", "yes"), (None, "yes")}
+
+
+@pytest.mark.parametrize(("general", "narrow"), [("yes", "no"), ("no", "yes")])
+def test_a_search_finds_a_signal_that_only_a_narrower_path_has(general, narrow):
+    text = f"{STAR}Content-Signal: search={general}\nContent-Signal: /a search={narrow}\n"
+    search, topic = Search(), parse(text.encode()).wildcard.signals.topic(SIGNAL, "search")
+    assert search.example("/*", says(search, topic, narrow)) == "/a"
+    assert search.example("/*", says_other_than(search, topic, general)) == "/a"
 
 
 def test_a_diff_narrowed_to_one_url():

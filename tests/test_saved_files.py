@@ -64,6 +64,7 @@ def test_an_unseen_character_is_named(line, char):
     [
         ("Disallow\uff1a/a", "FULLWIDTH COLON"),
         ("Disallow: \uff0fa", "FULLWIDTH SOLIDUS"),
+        ("User-agent: Go\uff01Zilla\nDisallow: /", "FULLWIDTH EXCLAMATION MARK"),
         ("User\u2011agent: A", "NON-BREAKING HYPHEN"),
         ("User-agent: Claude\u2013User\nDisallow: /", "EN DASH"),
         ("Disallow: /a\udca0", "0xA0"),
