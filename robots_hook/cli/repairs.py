@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from robots_hook.cli.sides import Gathered
-from robots_hook.engine.fixer import fix
+from robots_hook.engine.fixer import Fixed, fix
 from robots_hook.model.comparison import Comparison
 from robots_hook.sources.disk import Disk, read_file
 from robots_hook.sources.writing import real_target, rewrite
@@ -26,15 +26,13 @@ class Repair(NamedTuple):
         return f"fixed {listing(self.rules, most=None)} in {code(self.result.after.path)}"
 
 
-def plan_repair(file: str, comparison: Comparison) -> Repair:
-    """Of the bytes on disk, whatever is staged, so that no unstaged edit is lost."""
+def plan_repair(file: str, comparison: Comparison, fixed: Fixed) -> Repair:
+    """Of the bytes on disk, so that no unstaged edit is lost. `fixed` is of the judged bytes."""
     old = read_file(file)
-    new, rules = fix(comparison._replace(after=comparison.after._replace(data=old)))
+    new, rules = fixed if old == comparison.after.data else fix(comparison.with_data(old))
     if rules:
         real_target(file)
-    return Repair(
-        file, old, new, rules, comparison._replace(after=comparison.after._replace(data=new))
-    )
+    return Repair(file, old, new, rules, comparison.with_data(new))
 
 
 def write(repairs: Sequence[Repair]) -> None:
@@ -48,8 +46,9 @@ def repair_change(gathered: Gathered, worktree: Disk) -> tuple[Gathered, list[st
     comparisons, repairs, notes = [], [], list(gathered.notes)
     for comparison in gathered.comparisons:
         side, file = comparison.after, worktree.locate(comparison.after.path)
-        if side.origin == "file" and side.data and os.path.isfile(file) and fix(comparison).rules:
-            repair = plan_repair(file, comparison)
+        is_fixable = side.origin == "file" and side.data and os.path.isfile(file)
+        if is_fixable and (fixed := fix(comparison)).rules:
+            repair = plan_repair(file, comparison, fixed)
             if repair.rules:
                 repairs.append(repair)
                 notes.append(f"{repair.note}; review the edit, then `git add` it")

@@ -56,12 +56,12 @@ def never_reads_wildcard(key: str) -> bool:
     return is_policy_token(key) or (key in known() and known()[key].ignores_wildcard == "yes")
 
 
-def spelling(key: str, *files: Robots) -> str:
+def spelling(key: str, *files: Robots, unknown: str | None = None) -> str:
     """The token as the first of these files spells it, or else as its operator does."""
     for robots in files:
         if robots.names(key):
             return robots.agents[key].value
-    return known()[key].token if key in known() else key
+    return known()[key].token if key in known() else unknown or key
 
 
 def about(token: str) -> str:

@@ -16,9 +16,8 @@ class Heritage(NamedTuple):
     wildcard: RuleSet
     own: RuleSet
 
-    def drops(self, path: str, search: Search | None = None) -> bool:
-        meter = search.meter if search else None
-        return overrules(self.wildcard.decide(path, meter), self.own.decide(path, meter))
+    def drops(self, path: str, search: Search) -> bool:
+        return overrules(search.decide(self.wildcard, path), search.decide(self.own, path))
 
 
 class Drop(NamedTuple):

@@ -25,8 +25,7 @@ def without_cascades(case: Case, found: list[Triaged]) -> list[Triaged]:
 
 def raised_in(case: Case, data: bytes, among: Iterable[Triaged]) -> set[tuple[str, str, str]]:
     """What the same rules raise where the file is `data` instead."""
-    comparison = case.comparison._replace(after=case.side._replace(data=data))
-    other = Case(comparison, case.rules, case.search)
+    other = Case(case.comparison.with_data(data), case.rules, case.search)
     other.earlier = case.earlier
     return {
         identity

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from robots_hook.crawlers import table
 from robots_hook.crawlers.user_agents import Recogniser
 from robots_hook.diff.access import openings
-from robots_hook.diff.dropped import heritage
+from robots_hook.diff.dropped import heritage, overrules
 from robots_hook.engine.opening import opened_readable
 from robots_hook.errors import CheckError
 from robots_hook.model.case import Case
@@ -29,7 +29,7 @@ def explain(comparison: Comparison, crawler: str, urls: Sequence[str]) -> Explan
         policy, chosen = robots.policy(key), key if robots.names(key) else EVERYONE
         return Explanation(
             case.side.label,
-            table.spelling(key, robots) if robots.names(key) or key in table.known() else token,
+            table.spelling(key, robots, unknown=token),
             robots.group_kind(key),
             [group.tokens[chosen].number for group in policy.groups],
             sorted(policy.line_of.values()),
@@ -65,8 +65,8 @@ def _not_inherited(case: Case, policy: Policy) -> list[Line]:
 def _verdict(case: Case, policy: Policy, url: str) -> Verdict:
     path, wildcard = url_path(url), case.robots.wildcard
     rule = policy.rules.decide(path)
-    inherited = heritage(case.search, wildcard, policy)
-    dropped = wildcard.cite(inherited.wildcard.decide(path)) if inherited.drops(path) else None
+    theirs = heritage(case.search, wildcard, policy).wildcard.decide(path)
+    dropped = wildcard.cite(theirs) if overrules(theirs, rule) else None
     reason = "RFC 9309 always allows it" if path == ALWAYS_ALLOWED else "no rule matches"
     return Verdict(url, permits(rule), policy.cite(rule), reason, dropped)
 

@@ -23,24 +23,22 @@ class Fixed(NamedTuple):
 def fix(comparison: Comparison) -> Fixed:
     """Repairs what the comparison raises, until a further run would change nothing."""
     result = Fixed(comparison.after.data or b"", ())
-    while step := _safe_step(_with_data(comparison, result.data)):
+    while step := _safe_step(comparison.with_data(result.data)):
         result = Fixed(step.data, tuple(dict.fromkeys(result.rules + step.rules)))
     return result
-
-
-def _with_data(comparison: Comparison, data: bytes) -> Comparison:
-    return comparison._replace(after=comparison.after._replace(data=data))
 
 
 def _safe_step(comparison: Comparison) -> Fixed | None:
     """All fixes at once, since one may need another; failing that, as much as is safe."""
     rules = [rule for rule in all_rules().values() if rule.fix]
-    for first in range(len(rules)):
-        together = _all_at_once(comparison, rules[first:])
-        if not together.rules:
-            break
-        if rules[first].id in together.rules and is_safe(comparison.after, together.data):
+    together = _all_at_once(comparison, rules)
+    if not together.rules:
+        return None
+    while together.rules:
+        if is_safe(comparison.after, together.data):
             return together
+        first = rules.index(all_rules()[together.rules[0]])
+        together = _all_at_once(comparison, rules[first + 1 :])
     with opened(comparison) as case:
         for rule in rules:
             if data := _safe_part(case, rule, _raised(case, rule)):
@@ -51,7 +49,7 @@ def _safe_step(comparison: Comparison) -> Fixed | None:
 def _all_at_once(comparison: Comparison, rules: Sequence[LintRule]) -> Fixed:
     data, applied = comparison.after.data or b"", []
     for rule in rules:
-        with opened(_with_data(comparison, data)) as case:
+        with opened(comparison.with_data(data)) as case:
             if edited := _edited(case, rule, _raised(case, rule)):
                 data = edited
                 applied.append(rule.id)

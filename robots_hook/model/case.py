@@ -110,11 +110,11 @@ class Case:
                 found.append(problem)
         return self._problems[rule.id]
 
-    def unwaived_parents(self, rule: str, token: str, glob: str | None = None) -> list[Case]:
+    def unwaived_parents(self, rule: str, token: str) -> list[Case]:
         """Those whose findings count as older: to take a waiver away brings its finding in."""
-        if self.waivers.waives(rule, token, glob):
+        if self.waivers.waives(rule, token):
             return self.parents
-        return [case for case in self.parents if not case.waivers.waives(rule, token, glob)]
+        return [case for case in self.parents if not case.waivers.waives(rule, token)]
 
     def against_every_parent(
         self, find: Callable[[Case, Case], Iterable[Problem]]

@@ -23,6 +23,10 @@ class Side(NamedTuple):
     def label(self) -> str:
         return self.source or self.path
 
+    @property
+    def is_down(self) -> bool:
+        return (self.failed_status or 0) >= 500
+
 
 class Comparison(NamedTuple):
     after: Side
@@ -32,3 +36,7 @@ class Comparison(NamedTuple):
     renamed_to: str | None = None  # a name that is not checked
     added_generator: str | None = None
     generator_source: bytes = b""
+
+    def with_data(self, data: bytes) -> Comparison:
+        """The same change, ending in other bytes."""
+        return self._replace(after=self.after._replace(data=data))

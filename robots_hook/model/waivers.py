@@ -73,8 +73,9 @@ class Waivers:
     def of_token(self, rule: str, token: str) -> list[Waiver]:
         return self._reaching(rule, None, token)
 
-    def waives(self, rule: str, token: str, glob: str | None = None) -> bool:
-        return any(not each.paths or glob in each.globs for each in self.of_token(rule, token))
+    def waives(self, rule: str, token: str) -> bool:
+        """For every path."""
+        return any(not each.paths for each in self.of_token(rule, token))
 
     def covering(self, rule: str, problem: Problem, token: str) -> list[Waiver]:
         """Without a token, those of the problem's group count."""

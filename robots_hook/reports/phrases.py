@@ -12,6 +12,7 @@ from robots_hook.model.report import SEVERITIES, FileReport, Finding, GlanceRow,
 from robots_hook.protocol.lines import Line
 from robots_hook.wording import code, count, listing, name
 
+GROUPS = {"named": "own", "wildcard": "`*`", "none": "none"}
 FROM_CLOUDFLARE = " [Cloudflare's block]"
 
 
@@ -64,9 +65,7 @@ def closed_to(row: GlanceRow, most: int | None = 3) -> str:
 
 
 def glance_group(row: GlanceRow) -> str:
-    return {"named": f"own, line {row.line}", "wildcard": f"`*`, line {row.line}"}.get(
-        row.group, "none"
-    )
+    return GROUPS[row.group] + ("" if row.group == "none" else f", line {row.line}")
 
 
 def totals(report: Report) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from robots_hook.crawlers.table import introduce
 from robots_hook.model.traffic import CrawlerTraffic, Seen, Traffic
 from robots_hook.reports.json_text import versioned
+from robots_hook.reports.phrases import GROUPS
 from robots_hook.reports.style import Style, finish, table
 from robots_hook.wording import code, count
 
@@ -14,7 +15,6 @@ CAVEATS = (
     "A User-Agent can be forged, so a request may not be from the crawler that it names.",
     "The verdicts are this file's; the file may have been different at the time of a request.",
 )
-_GROUPS = {"named": "own", "wildcard": "`*`", "none": "none"}
 
 
 def traffic_json(traffic: Traffic) -> str:
@@ -48,7 +48,7 @@ def traffic_text(traffic: Traffic, style: Style) -> str:
         (
             introduce(c.token),
             f"{c.requests:,}",
-            _GROUPS[c.group],
+            GROUPS[c.group],
             f"{c.disallowed:,}",
             f"{c.dropped:,}",
         )

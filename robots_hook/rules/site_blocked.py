@@ -20,7 +20,7 @@ ID = "site-blocked"
 
 
 def find(case: Case) -> Iterator[Problem]:
-    if (case.side.failed_status or 0) >= 500:
+    if case.side.is_down:
         yield Problem(None, tokens=[EVERYONE], old=False)
     else:
         yield from case.against_every_parent(_newly_blocked)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from typing import BinaryIO
+from typing import IO
 
 from robots_hook import limits
 from robots_hook.config.names import has_usual_name, matches_any
@@ -12,7 +12,7 @@ from robots_hook.errors import CheckError
 from robots_hook.sources.snapshot import Snapshot
 
 
-def read_stream(stream: BinaryIO, most: int = limits.FILE_BYTES) -> bytes:
+def read_stream(stream: IO[bytes], most: int = limits.FILE_BYTES) -> bytes:
     """Stops one byte past the limit, which is enough for the reader to name it."""
     return stream.read(most + 1)
 

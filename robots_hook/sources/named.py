@@ -105,8 +105,8 @@ def _files_in(folder: str, config: Config) -> list[str]:
     return [os.path.relpath(path) for path in paths]
 
 
-def the_one_source(named: str | None, config: Config, option: str) -> str:
+def read_the_one_source(named: str | None, config: Config) -> Comparison:
     found = find_sources([named] if named else [], config)
     if len(found) > 1 and "robots.txt" not in found:
-        raise CheckError(f"there are several files ({listing(found, code)}); name one{option}")
-    return found[0] if len(found) == 1 else "robots.txt"
+        raise CheckError(f"there are several files ({listing(found, code)}); name one with --file")
+    return read_source(found[0] if len(found) == 1 else "robots.txt", config)

@@ -15,6 +15,7 @@ from robots_hook import __version__, limits
 from robots_hook.config.settings import Config
 from robots_hook.errors import CheckError
 from robots_hook.model.comparison import Comparison, Side
+from robots_hook.sources.disk import read_stream
 from robots_hook.wording import code
 
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -33,11 +34,10 @@ def fetch(source: str, config: Config) -> Comparison:
     side = Side("robots.txt", answer.body, config, "served", source=url)
     notes = [f"{code(url)} redirects to {code(answer.url)}"] if answer.url != url else []
     if answer.status >= 400:
-        is_down = answer.status >= 500
-        meaning = "everything disallowed" if is_down else "no rules: everything allowed"
+        side = side._replace(failed_status=answer.status)
+        meaning = "everything disallowed" if side.is_down else "no rules: everything allowed"
         notes.append(f"{code(url)} answers {answer.status}, which RFC 9309 reads as {meaning}")
-        data = _EVERYTHING_DISALLOWED if is_down else b""
-        side = side._replace(data=data, failed_status=answer.status)
+        side = side._replace(data=_EVERYTHING_DISALLOWED if side.is_down else b"")
     return Comparison(side, notes=tuple(notes))
 
 
@@ -97,7 +97,7 @@ def _follow(url: str) -> Answer:
 
 
 def _body(response: http.client.HTTPResponse) -> bytes:
-    body = response.read(limits.FILE_BYTES + 1)
+    body = read_stream(response)
     encoding = response.getheader("Content-Encoding", "identity").strip().lower()
     if len(body) > limits.FILE_BYTES:
         return body

@@ -39,7 +39,8 @@ class Snapshot(ABC):
         return None
 
     def export(self, folder: str) -> None:
-        raise CheckError("`--render` needs whole revisions: use `--base` in place of `--patch`")
+        """Writes every file into a folder. Only git's snapshots are ever asked to."""
+        raise NotImplementedError
 
     def trail(self, path: str) -> list[str]:
         """The links that lead from a path to a file, and last the path that they end at."""

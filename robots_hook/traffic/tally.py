@@ -29,9 +29,7 @@ _IP_ADDRESS = (
 class _Crawler:
     def __init__(self, case: Case, token: str) -> None:
         key, robots = token.lower(), case.robots
-        self.token = (
-            table.spelling(key, robots) if robots.names(key) or table.lookup(key) else token
-        )
+        self.token = table.spelling(key, robots, unknown=token)
         self.rules = robots.policy(key).rules
         can_drop = robots.names(key) and not table.never_reads_wildcard(key)
         self.heritage = (
@@ -88,10 +86,11 @@ class Tally:
         if token is None:
             return None
         is_stranger = not (table.lookup(token) or self._case.robots.names(token.lower()))
+        is_full = len(self._crawlers) >= _MOST_STRANGERS
+        if is_stranger and is_full and token.lower() not in self._crawlers:
+            token = "*"
         if token.lower() not in self._crawlers:
-            if is_stranger and len(self._crawlers) >= _MOST_STRANGERS:
-                token = "*"
-            self._crawlers.setdefault(token.lower(), _Crawler(self._case, token))
+            self._crawlers[token.lower()] = _Crawler(self._case, token)
         return self._crawlers[token.lower()]
 
     def _forget_rare_urls(self) -> None:

@@ -31,7 +31,7 @@ def run(arguments: Namespace) -> int:
     gathered = gather(arguments, audit_unchanged=True)
     for comparison in gathered.comparisons:
         for side in comparison.befores:
-            if (side.failed_status or 0) >= 500:
+            if side.is_down:
                 raise CheckError(
                     f"{side.label} answers {side.failed_status}, so the old rules are not known"
                 )

@@ -8,7 +8,7 @@ from robots_hook.cli import options
 from robots_hook.cli.console import show, terminal_style
 from robots_hook.engine.explain import explain
 from robots_hook.reports.explanation import explanation_json, explanation_text
-from robots_hook.sources.named import read_source, the_one_source
+from robots_hook.sources.named import read_the_one_source
 
 EXAMPLES = (
     "GPTBot /admin/ /blog/",
@@ -26,7 +26,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     config = options.config_choice(arguments).on_disk()
-    file = read_source(the_one_source(arguments.file, config, " with --file"), config)
+    file = read_the_one_source(arguments.file, config)
     found = explain(file, arguments.token, arguments.urls)
     style = terminal_style(verbose=arguments.verbose)
     show(explanation_json(found) if arguments.format == "json" else explanation_text(found, style))

@@ -11,6 +11,7 @@ from robots_hook.cli.console import show
 from robots_hook.cli.repairs import plan_repair, write
 from robots_hook.cli.reporting import conclude, report_on
 from robots_hook.cli.sides import Gathered
+from robots_hook.engine.fixer import fix
 from robots_hook.errors import CheckError
 from robots_hook.sources.git.text_diff import unified_diff
 from robots_hook.sources.named import find_sources, read_source
@@ -32,7 +33,8 @@ def run(arguments: Namespace) -> int:
     for file in find_sources(arguments.paths, config):
         if not os.path.isfile(file):
             raise CheckError(f"{file} is not a file on disk, and `fix` repairs only those")
-        repairs.append(plan_repair(file, read_source(file, config)._replace(purpose="unchanged")))
+        comparison = read_source(file, config)._replace(purpose="unchanged")
+        repairs.append(plan_repair(file, comparison, fix(comparison)))
     done = [repair for repair in repairs if repair.rules]
     notes = [repair.note for repair in done] or ["nothing was changed"]
     rewritten = [repair.result.after.path for repair in done]

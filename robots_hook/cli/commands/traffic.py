@@ -11,7 +11,7 @@ from robots_hook.engine.opening import opened_readable
 from robots_hook.errors import CheckError
 from robots_hook.reports.traffic import traffic_json, traffic_text
 from robots_hook.sources.logs import log_batches
-from robots_hook.sources.named import read_source, the_one_source
+from robots_hook.sources.named import read_the_one_source
 from robots_hook.traffic.tally import Tally
 
 EXAMPLES = ("access.log access.log.1.gz", "- --file https://example.com")
@@ -30,7 +30,7 @@ def run(arguments: Namespace) -> int:
     if arguments.file == "-" and "-" in arguments.logs:
         raise CheckError("only one of the log and --file can be standard input")
     config = options.config_choice(arguments).on_disk()
-    file = read_source(the_one_source(arguments.file, config, " with --file"), config)
+    file = read_the_one_source(arguments.file, config)
     sizes = [os.path.getsize(log) if os.path.isfile(log) else 0 for log in arguments.logs]
     with (
         opened_readable(file) as case,

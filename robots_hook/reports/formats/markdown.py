@@ -153,7 +153,7 @@ def _row(change: Change) -> tuple[str, ...]:
     signals = [phrases.signal_change(each) for each in change.signals]
     signals += [phrases.delay_change(change)] * bool(change.delay)
     group = "**new**" if change.gains_group else phrases.group_move(change)
-    group = group or {"named": "own", "wildcard": "`*`", "none": "none"}[change.group_after]
+    group = group or phrases.GROUPS[change.group_after]
     return _who(change.tokens), group, urls("opened"), urls("closed"), _stacked(signals)
 
 

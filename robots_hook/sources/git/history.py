@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from robots_hook.sources.git.ranges import between
 from robots_hook.sources.git.repository import Repository, split_paths
-from robots_hook.sources.git.snapshots import ABSENT, RAW_DIFF, Entry, Tree
+from robots_hook.sources.git.snapshots import ABSENT, RAW_DIFF, Entry, Tree, read_raw_facts
 from robots_hook.sources.renames import renames
 
 
@@ -74,8 +74,7 @@ def _entries(output: bytes, path: str) -> Iterator[tuple[Entry, Entry] | None]:
         if not field.startswith(":"):
             found.append(None)
         elif next(fields) == path:
-            old_mode, new_mode, old_id, new_id, _ = field[1:].split()
-            found[-1] = Entry(old_mode, old_id), Entry(new_mode, new_id)
+            found[-1] = read_raw_facts(field)[:2]
     return iter(found)
 
 

@@ -139,13 +139,18 @@ def _rows(output: bytes) -> Iterator[tuple[list[str], str]]:
         yield facts.split(), path
 
 
+def read_raw_facts(facts: str) -> tuple[Entry, Entry, str]:
+    """The entries before and after, and the status."""
+    old_mode, new_mode, old_id, new_id, status = facts[1:].split()
+    return Entry(old_mode, old_id), Entry(new_mode, new_id), status
+
+
 def read_raw_diff(output: bytes, before: Stored, after: Snapshot) -> Parent:
     fields = split_paths(output)
     changed = {}
     for facts, path in zip(fields[::2], fields[1::2], strict=True):
-        old_mode, new_mode, old_id, new_id, status = facts[1:].split()
-        before.entries[path] = Entry(old_mode, old_id)
+        before.entries[path], new, status = read_raw_facts(facts)
         if isinstance(after, Stored):
-            after.entries[path] = Entry(new_mode, new_id)
+            after.entries[path] = new
         changed[path] = status if status in "ADU" else "M"
     return Parent(before, changed)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from robots_hook import limits
 from robots_hook.sources.patches.reader import Hunk, trimmed_lines
 
-_FARTHEST = 2000  # lines that a hunk may have moved
+_SHIFTS = sorted(range(-2000, 2000), key=abs)  # lines that a hunk may have moved, nearest first
 
 
 def reverse(hunks: Sequence[Hunk]) -> list[Hunk]:
@@ -30,7 +30,7 @@ def apply_hunks(data: bytes, hunks: Sequence[Hunk], *, may_move: bool = True) ->
         old = [line.removeprefix("\ufeff") for line in hunk.old[:1]] + hunk.old[1:]
         if hunk.old_start:
             old = hunk.old
-        shifts = sorted(range(-_FARTHEST, _FARTHEST), key=abs) if may_move and old else [0]
+        shifts = _SHIFTS if may_move and old else [0]
         for start in (hunk.old_start + shift for shift in shifts):
             stop = start + len(old)
             # Missing context marks an end of the file, as it does for `git apply`.

@@ -43,10 +43,11 @@ class Story:
             return old, new
         if old is None:
             deleted = [b""] if last.new_path is None and any(series) else []
-            for data in (*self._files_at_hand(), *deleted):
+            candidates = [*self._files_at_hand(), *deleted]
+            for data in candidates:
                 if found := both_sides(data, series):
                     return found
-            if not deleted and not any(True for _ in self._files_at_hand()):
+            if not candidates:
                 raise CheckError(f"the patch changes {name}, which is not here; run it where it is")
         raise CheckError(
             f"the patch does not apply to {name}; check out the revision it was made on"
@@ -100,7 +101,7 @@ class Patched(Snapshot):
 
 
 def patch_change(
-    data: bytes, at_hand: Snapshot, repository: Repository | None, wanted: Callable[[str], bool]
+    data: bytes, at_hand: Disk, repository: Repository | None, wanted: Callable[[str], bool]
 ) -> ChangeSet:
     before, after = Patched(at_hand, 0), Patched(at_hand, 1)
     for step in read_patch(data):
@@ -140,9 +141,8 @@ def _within(step: FilePatch) -> FilePatch:
     return step
 
 
-def _with_one_path(step: FilePatch, at_hand: Snapshot, wanted: Callable[[str], bool]) -> FilePatch:
+def _with_one_path(step: FilePatch, at_hand: Disk, wanted: Callable[[str], bool]) -> FilePatch:
     """A plain diff's two names are two copies of one file, perhaps in two folders."""
-    root = at_hand.root if isinstance(at_hand, Disk) else os.getcwd()
     named = [
         posixpath.normpath(path.replace("\\", "/"))
         for path in (step.new_path, step.old_path)
@@ -151,7 +151,7 @@ def _with_one_path(step: FilePatch, at_hand: Snapshot, wanted: Callable[[str], b
     tails = [path.partition("/")[2] for path in named]
     in_two_trees = len(set(tails)) == 1 and (len(set(named)) == 2 or named[0][:2] in ("a/", "b/"))
     names = [*tails[:in_two_trees], *named]
-    paths = [inside(root, name) or posixpath.basename(name) for name in filter(None, names)]
+    paths = [inside(at_hand.root, name) or posixpath.basename(name) for name in filter(None, names)]
     path = max(paths or [""], key=lambda each: (wanted(each), bool(at_hand.kind(each))))
     if not step.old_path and in_two_trees and tails[0]:
         path = paths[0]

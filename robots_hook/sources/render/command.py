@@ -13,6 +13,7 @@ from typing import IO
 
 from robots_hook import limits
 from robots_hook.errors import CheckError
+from robots_hook.sources.disk import read_stream
 
 _ERROR_BYTES = 4000
 # Git sets these for a hook. Inherited, they would aim the command at the user's repository.
@@ -50,7 +51,7 @@ def run_command(command: str, folder: str, seconds: float) -> bytes:
         finally:
             _stop(process)
         output.seek(0)
-        data = output.read(limits.FILE_BYTES + 1)
+        data = read_stream(output)
         if fault or not data.strip():
             errors.seek(max(_size(errors) - _ERROR_BYTES, 0))
             raise RenderError(fault or "printed nothing", errors.read().decode("utf-8", "replace"))
