@@ -136,3 +136,12 @@ def test_a_progress_bar_on_a_terminal(traffic, folder, on_terminal):
             time.sleep(0.2)
 
     assert "B/s" in on_terminal(folder, ["traffic", "-"], feed=feed)
+
+
+def test_a_crawler_that_is_named_with_a_version_has_its_own_group(traffic, folder):
+    folder.write({"robots.txt": LEAK.replace("Bingbot", "Bingbot/2.0")})
+    crawlers = traffic("-", "--format", "json", stdin=log()).json["crawlers"]
+    assert [(each["token"], each["group"]) for each in crawlers] == [
+        ("GPTBot", "wildcard"),
+        ("Bingbot/2.0", "named"),
+    ]

@@ -29,6 +29,7 @@ _IP_ADDRESS = (
 class _Crawler:
     def __init__(self, case: Case, token: str) -> None:
         key, robots = token.lower(), case.robots
+        self.key = key
         self.token = table.spelling(key, robots, unknown=token)
         self.rules = robots.policy(key).rules
         can_drop = robots.names(key) and not table.never_reads_wildcard(key)
@@ -120,7 +121,7 @@ class Tally:
             ]
             for kind, urls in crawler.urls.items()
         }
-        key, robots = crawler.token.lower(), self._case.robots
+        key, robots = crawler.key, self._case.robots
         return CrawlerTraffic(
             crawler.token,
             robots.group_kind(key),
