@@ -113,6 +113,14 @@ def test_a_public_class_name_is_defined_once():
     assert [name for name, times in names.items() if times > 1] == []
 
 
+def test_a_file_with_a_record_does_not_postpone_its_annotations():
+    """`NamedTuple` compiles each annotation that is a string, on every commit."""
+    texts = {path: path.read_text() for path in (PROJECT / "robots_hook").rglob("*.py")}
+    with_records = [path for path, text in texts.items() if "(NamedTuple):" in text]
+    assert with_records
+    assert [path for path in with_records if "import annotations" in texts[path]] == []
+
+
 def imports_of(module):
     """The package's modules that one imports, directly or through others."""
     found, pending = set(), [module]

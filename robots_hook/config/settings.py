@@ -1,7 +1,5 @@
 """The configuration as values."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from robots_hook.config.names import matches_any

@@ -1,7 +1,5 @@
 """A sites file, version 1, to its sites."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from robots_hook import limits

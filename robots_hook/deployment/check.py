@@ -1,7 +1,5 @@
 """What a check of a server declares, and what it is given."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """A mistake of a deployed site, and the rules that report the same mistake better there."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from typing import NamedTuple

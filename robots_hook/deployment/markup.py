@@ -1,7 +1,5 @@
 """What a served page says in its headers and its HTML."""
 
-from __future__ import annotations
-
 import codecs
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -112,7 +110,7 @@ def _parsed_type(value: str) -> Message:
     return parsed
 
 
-def _tags_in(body: bytes, charset: str) -> _Tags:
+def _tags_in(body: bytes, charset: str) -> "_Tags":
     """Parse a page. Python decodes it, since lxml stops at a byte that its charset lacks."""
     with suppress(LookupError, ValueError):
         body = body.decode(charset, "replace").encode()

@@ -1,7 +1,5 @@
 """Which source a served robots.txt is held against, and how the two differ."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -77,7 +75,7 @@ class Source:
             self._differences[served.data] = found[0] if all(found) else None
         return self._differences[served.data]
 
-    def says_the_same(self, other: Source) -> bool:
+    def says_the_same(self, other: "Source") -> bool:
         both = ((self, other), (other, self))
         return not any(one.difference(text.robots) for one, two in both for text in two.texts)
 

@@ -1,7 +1,5 @@
 """From a site's answers to its state and the proof of that. No setting has a say here."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """A site to check, as the user described it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What a deployed site answered. No request is made here."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Mapping, Sequence
 from enum import Enum, auto

@@ -1,7 +1,5 @@
 """How a violation is put into words: its message, its labels and its advice."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple

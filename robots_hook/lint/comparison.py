@@ -1,7 +1,5 @@
 """What is judged: one file's document on each side of a change."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple
@@ -24,15 +22,15 @@ class Mode(Enum):
 
 
 class Comparison(NamedTuple):
-    after: Side
-    old_sides: tuple[Side, ...] = ()  # in a merge, one for each parent
+    after: "Side"
+    old_sides: tuple["Side", ...] = ()  # in a merge, one for each parent
     mode: Mode = Mode.CHANGE
     notes: tuple[str, ...] = ()
     fate: Fate | None = None  # of the first old side, where a whole change is known
     may_set_noindex: bool = True  # False where no changed file speaks of it
-    lent_waivers: Sequence[Waiver] | None = None  # a source's, in place of a served text's own
-    idle_promises: Sequence[Promise] = ()  # new ones that reach no source; this one would do
-    beside: Sequence[Comparison] = ()  # all that the same run judges
+    lent_waivers: Sequence["Waiver"] | None = None  # a source's, in place of a served text's own
+    idle_promises: Sequence["Promise"] = ()  # new ones that reach no source; this one would do
+    beside: Sequence["Comparison"] = ()  # all that the same run judges
 
     @property
     def is_set_aside(self) -> bool:
@@ -44,11 +42,11 @@ class Comparison(NamedTuple):
         """Whether this is of a source that stays as it was, in place of a deleted one."""
         return bool(self.fate and self.fate.has_unchanged_heir)
 
-    def as_uncommitted(self) -> Comparison:
+    def as_uncommitted(self) -> "Comparison":
         """The same change, known to start from the last commit."""
         before = self.old_sides[0].document if self.old_sides else None
         return self._replace(after=self.after._replace(committed=lambda: before))
 
-    def with_document(self, document: Document) -> Comparison:
+    def with_document(self, document: "Document") -> "Comparison":
         """The same change, ending in another document."""
         return self._replace(after=self.after._replace(document=document))

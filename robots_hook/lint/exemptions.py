@@ -1,7 +1,5 @@
 """What a crawler's own group need not repeat from `*`, as a plain value for the rules."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from robots_hook.lint.assets import asset_disallows

@@ -1,7 +1,5 @@
 """Gates: the conditions under which a generator closes the whole site."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """What a change does to a site, and how bad that is."""
 
-from __future__ import annotations
-
 from enum import IntEnum
 from typing import NamedTuple
 

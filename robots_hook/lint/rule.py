@@ -1,7 +1,5 @@
 """The rule API: what a rule declares, and what it is given."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from enum import Enum, IntEnum, auto
@@ -83,17 +81,17 @@ class Fix(NamedTuple):
     before the fix.
     """
 
-    edits: Callable[[RuleContext, Sequence[Violation]], list[Edit]]
+    edits: Callable[["RuleContext", Sequence["Violation"]], list["Edit"]]
     # The crawlers that a violation is about, where those are not just its tokens.
-    crawlers: Callable[[RuleContext, Violation], Iterable[str]] | None = None
+    crawlers: Callable[["RuleContext", "Violation"], Iterable[str]] | None = None
     # The crawlers that it is not about, though it is about `*` and they have no group.
-    spares: Callable[[Violation], Iterable[str]] = lambda violation: ()
+    spares: Callable[["Violation"], Iterable[str]] = lambda violation: ()
     # The URLs that must stay open to a crawler. Where it gives None, all must.
-    keeps_open: Callable[[RuleContext, str], Demand | None] = lambda context, key: None
-    may_restate: Callable[[RuleContext, str, SignalChange], bool] = lambda *_: False
+    keeps_open: Callable[["RuleContext", str], "Demand | None"] = lambda context, key: None
+    may_restate: Callable[["RuleContext", str, "SignalChange"], bool] = lambda *_: False
     only_copies: bool = False  # it only copies lines of `*` into groups
     may_regroup: bool = False  # name other crawlers than before, or join them in other groups
-    by_hand_only: Callable[[Violation], bool] = lambda violation: False  # not by the hook
+    by_hand_only: Callable[["Violation"], bool] = lambda violation: False  # not by the hook
 
 
 class LintRule(NamedTuple):
@@ -102,16 +100,16 @@ class LintRule(NamedTuple):
     page: str | None  # its first line is the summary
     failing: Example
     passing: Example
-    find: Callable[[RuleContext], Iterable[Violation]]
+    find: Callable[["RuleContext"], Iterable["Violation"]]
     # Words a finding, for violations that carry no diagnostic of their own.
-    describe: Callable[[RuleContext, Sequence[Violation]], Diagnostic] | None = None
+    describe: Callable[["RuleContext", Sequence["Violation"]], "Diagnostic"] | None = None
     # Finds the violations that no waiver or setting lifts.
-    find_locked: Callable[[RuleContext], Iterable[Violation]] | None = None
+    find_locked: Callable[["RuleContext"], Iterable["Violation"]] | None = None
     # Is handed the waivers that lift nothing.
-    find_idle: Callable[[RuleContext, Sequence[Waiver]], Iterable[Violation]] | None = None
+    find_idle: Callable[["RuleContext", Sequence["Waiver"]], Iterable["Violation"]] | None = None
     fix: Fix | None = None
-    notes: Callable[[RuleContext], Iterable[str]] | None = None  # facts that are no findings
-    caveats: Callable[[RuleContext], Iterable[Caveat]] | None = None
+    notes: Callable[["RuleContext"], Iterable[str]] | None = None  # facts that are no findings
+    caveats: Callable[["RuleContext"], Iterable["Caveat"]] | None = None
     has_waivers_by_stage: bool = False  # one that is copied from staging does not count
     phase: Phase = Phase.MEANING
     judges: Judges = Judges(Subject.TEXT)
@@ -134,7 +132,7 @@ class RuleContext:
         output: Output,
         rules: Rules,
         search: Search,
-        earlier: Sequence[RuleContext] = (),
+        earlier: Sequence["RuleContext"] = (),
         site: Site | None = None,
         gate: Gate | None = None,
         *,
@@ -158,13 +156,13 @@ class RuleContext:
         versions = [version.robots for version in (self, *self.readable_earlier())]
         self.naming = Naming(self.document, output, versions, self.config)
 
-    def with_rules(self, rules: Rules) -> RuleContext:
+    def with_rules(self, rules: Rules) -> "RuleContext":
         """The same version, to be judged by other rules."""
         other = copy(self)
         other.rules = rules
         return other
 
-    def served_earlier(self) -> list[RuleContext]:
+    def served_earlier(self) -> list["RuleContext"]:
         """The earlier versions, without this file's own from before its site served it."""
         if self.side.serving is not Serving.YES:
             return list(self.earlier)
@@ -175,7 +173,7 @@ class RuleContext:
         ]
         return served or list(self.earlier)
 
-    def readable_earlier(self) -> list[RuleContext]:
+    def readable_earlier(self) -> list["RuleContext"]:
         """The earlier versions that exist and can be judged."""
         return [version for version in self.earlier if version.exists and not version.obstacle]
 
@@ -214,7 +212,7 @@ class RuleContext:
         statuses = [version.output.status for version in self.earlier]
         return self.document.has_source and self.output.status in statuses
 
-    def unwaived_earlier(self, rule: str, token: str) -> list[RuleContext]:
+    def unwaived_earlier(self, rule: str, token: str) -> list["RuleContext"]:
         """The earlier versions whose findings count as older. Removing a waiver makes one new."""
         if self.waivers.waives(rule, token):
             return self.readable_earlier()

@@ -1,7 +1,5 @@
 """One waiver, as a value. `waivers.py` reads them, and says which of them count."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -23,7 +21,7 @@ class Waiver(NamedTuple):
     def has_placeholder(self) -> bool:
         return self.reason.strip("<>[]{}.\"'` ").upper() == "REASON"
 
-    def continues(self, older: Waiver) -> bool:
+    def continues(self, older: "Waiver") -> bool:
         """Whether it is the same waiver, though its group may have other names now."""
         if (self.rule, self.reason, self.globs) != (older.rule, older.reason, older.globs):
             return False

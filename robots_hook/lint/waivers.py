@@ -1,7 +1,5 @@
 """Waivers: the comments and configuration entries that say a finding is deliberate."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
@@ -40,7 +38,7 @@ class Waivers:
         rules: Collection[str],
         meter: Meter,
         stated: Sequence[Waiver] | None = None,
-        earlier: Sequence[Waivers] = (),
+        earlier: Sequence["Waivers"] = (),
         by_stage: Collection[str] = (),  # the rules whose waivers are void if copied from staging
     ) -> None:
         side = comparison.after

@@ -1,7 +1,5 @@
 """Running a generator once for each way through its conditions."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple

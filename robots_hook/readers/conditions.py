@@ -1,7 +1,5 @@
 """What a generator asks of its environment, and what is known of production's answers."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
@@ -47,7 +45,7 @@ class Condition(NamedTuple):
         return (bool(actual) if self.value is TRUTH else actual == self.value) == self.holds
 
     @property
-    def negated(self) -> Condition:
+    def negated(self) -> "Condition":
         return self._replace(holds=not self.holds)
 
 
@@ -138,7 +136,7 @@ class Environment:
         self._asked: dict[str, list[Condition]] = {}
         self.way: list[Condition] = []
 
-    def afresh(self) -> Environment:
+    def afresh(self) -> "Environment":
         """The same plan, with nothing asked yet."""
         return Environment(
             tuple(Condition(*question, holds) for question, holds in self._plan.items())

@@ -1,7 +1,5 @@
 """A robots.txt as its author keeps it, the text that crawlers get, and the map between them."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple
@@ -72,7 +70,7 @@ class Document:
     served_by = ""  # for text in code: the framework that its code shows to serve it
     replaced_text = b""  # what that framework serves without it
     comment_form = "# {}"
-    generator: Generator | None = None  # of a program
+    generator: "Generator | None" = None  # of a program
 
     def __init__(self, path: str, source: bytes, label: str | None = None) -> None:
         self.path = path
@@ -127,12 +125,12 @@ class Document:
         """What in the source writes a line. A loop's body is the same for all its passes."""
         return line.number
 
-    def edited(self, output: Output, edits: Sequence[Edit]) -> Document | None:
+    def edited(self, output: Output, edits: Sequence[Edit]) -> "Document | None":
         """The document whose output has these edits, if its source can be made to give that."""
         data = apply(parse(output.data), edits)
         return Document(self.path, data, self.label) if self.has_source else None
 
-    def with_files(self, overlay: Mapping[str, bytes]) -> Document | None:
+    def with_files(self, overlay: Mapping[str, bytes]) -> "Document | None":
         """The document as it would be if some files had other contents."""
         data = overlay.get(self.path)
         return self if data is None else Document(self.path, data, self.label)

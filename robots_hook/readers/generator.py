@@ -1,7 +1,5 @@
 """A kind of program that gives robots.txt. A framework's file declares its own."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple

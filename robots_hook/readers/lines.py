@@ -1,7 +1,5 @@
 """A generator's lines, with their places, to the text that is judged."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from typing import NamedTuple, Protocol

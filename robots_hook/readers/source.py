@@ -1,7 +1,5 @@
 """The files that a generator reads, and splices that edit them."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from bisect import bisect_right
@@ -88,7 +86,7 @@ class Files:
         self.asked: set[str] = set()
         self.read: dict[str, SourceFile] = {}
 
-    def with_overlay(self, overlay: Mapping[str, bytes]) -> Files:
+    def with_overlay(self, overlay: Mapping[str, bytes]) -> "Files":
         return Files(self._snapshot, {**self._overlay, **overlay})
 
     def first(self, candidates: Iterable[str]) -> SourceFile | None:

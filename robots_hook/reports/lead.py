@@ -1,7 +1,5 @@
 """A change in at most two sentences: why it fails, or the worst that it does, and then the rest."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 

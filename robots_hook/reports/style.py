@@ -1,7 +1,5 @@
 """How terminal text is laid out."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import zip_longest

@@ -4,8 +4,6 @@ A URL is *granted* if the crawler may fetch it, and no signal refuses the purpos
 record says yes and another no, it counts as granted, since a crawler may read only one of them.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from itertools import product

@@ -1,7 +1,5 @@
 """The records that can say yes or no to a purpose, each in one form."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import NamedTuple
 

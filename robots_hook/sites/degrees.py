@@ -1,7 +1,5 @@
 """How sure it is that crawlers get a source at `/robots.txt`."""
 
-from __future__ import annotations
-
 from enum import IntEnum
 from typing import NamedTuple
 

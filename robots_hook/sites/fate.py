@@ -1,7 +1,5 @@
 """What becomes of a source in a change. The diff, `file-removed` and the locks only read it."""
 
-from __future__ import annotations
-
 from enum import Enum
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What a framework's file in `frameworks/` declares."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -88,11 +86,11 @@ class Layout:
         """The files around a page's file, outermost first. For "", those around every page."""
         return ()
 
-    def metadata(self, file: SourceFile) -> Iterable[Directive]:
+    def metadata(self, file: "SourceFile") -> Iterable["Directive"]:
         """What a file says on `noindex`, apart from its tags."""
         return ()
 
-    def headers(self) -> Iterable[Header]:
+    def headers(self) -> Iterable["Header"]:
         """The response headers that the framework's settings add."""
         return ()
 

@@ -1,7 +1,5 @@
 """The `X-Robots-Tag` headers that a site's hosting configuration sets."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """A site's pages, and finding those that a rule decides."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
@@ -50,7 +48,7 @@ class Pages:
         urls = self._starting(glob.partition("*")[0])
         return (self.at[url] for url in urls if longest in url and matches(glob, url))
 
-    def in_language(self, language: str) -> Pages:
+    def in_language(self, language: str) -> "Pages":
         """The pages in a `[locale]` folder, at their URLs for one language."""
         found = []
         for url in self._starting("/["):
@@ -61,14 +59,14 @@ class Pages:
     def static_urls(self, glob: str) -> Iterator[str]:
         return (page.url for page in self.matching(glob) if not page.is_dynamic)
 
-    def decided_like(self, closing: RuleSet, opening: RuleSet, example: str) -> tuple[str, ...]:
+    def decided_like(self, closing: "RuleSet", opening: "RuleSet", example: str) -> tuple[str, ...]:
         """The pages that two sets of rules decide just as they do the example."""
         disallow, allow = closing.decide(example), opening.decide(example)
         held = self.closed_by(closing).get(disallow, ()) if disallow else ()
         alike = (page for page in held if opening.decide(page.url) == allow)
         return tuple(page.url for page in sorted(alike, key=lambda page: page.is_dynamic))
 
-    def closed_by(self, rules: RuleSet) -> dict[Rule, list[Page]]:
+    def closed_by(self, rules: "RuleSet") -> dict[Rule, list[Page]]:
         """The pages that each Disallow decides."""
         if not self.at:
             return {}

@@ -1,7 +1,5 @@
 """A framework's settings: the values that its configuration exports in production."""
 
-from __future__ import annotations
-
 import json
 import posixpath
 from collections.abc import Mapping, Sequence

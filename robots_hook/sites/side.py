@@ -1,7 +1,5 @@
 """One source on one side of a change: its document, its site and its stage."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable
 from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple
@@ -22,21 +20,21 @@ class Stage(Enum):
 
 class Side(NamedTuple):
     path: str
-    document: Document | None  # None where the file does not exist
+    document: "Document | None"  # None where the file does not exist
     config: Config = DEFAULTS
     site: Site = NO_SITE
     stage: Stage = Stage.PRODUCTION
     root: Callable[[], str | None] = lambda: None  # its site's folder, where a site is known
-    others: Callable[[], Iterable[Side]] = tuple  # every other source of that side; slow to find
+    others: Callable[[], Iterable["Side"]] = tuple  # every other source of that side; slow to find
     # The other generators that read any of some files.
-    sharing: Callable[[Collection[str]], Iterable[Side]] = lambda paths: ()
+    sharing: Callable[[Collection[str]], Iterable["Side"]] = lambda paths: ()
 
     is_excluded: bool = False  # it is read only because the other side of the change has it
-    finder_side: Callable[[Config], Side] | None = None  # for `under`
+    finder_side: Callable[[Config], "Side"] | None = None  # for `under`
     # The source as the last commit has it. None where this version may be committed itself.
-    committed: Callable[[], Document | None] | None = None
+    committed: Callable[[], "Document | None"] | None = None
 
-    def under(self, config: Config) -> Side:
+    def under(self, config: Config) -> "Side":
         """The same source, with the stage and the exclusion that another configuration gives it."""
         return self.finder_side(config) if self.finder_side else self._replace(config=config)
 

@@ -1,7 +1,5 @@
 """The URLs of the site that a robots.txt is for. Nothing is read until a rule asks."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Callable, Sequence
@@ -36,7 +34,7 @@ _ERROR_ROUTES = ("404", "500", "404.html", "500.html")
 class Rival(NamedTuple):
     """Another file that gives the same `/robots.txt`."""
 
-    document: Document
+    document: "Document"
     outcome: str  # what a build does with the two
 
 
@@ -45,10 +43,10 @@ class Site:
 
     def __init__(
         self,
-        project: Project | None = None,
-        layout: Layout | None = None,
+        project: "Project | None" = None,
+        layout: "Layout | None" = None,
         framework: str = "",
-        unserved: Unserved | None = None,
+        unserved: "Unserved | None" = None,
         rivals: Callable[[], Sequence[Rival]] = tuple,
     ) -> None:
         self.project, self.layout, self.framework = project, layout, framework
@@ -74,7 +72,7 @@ class Site:
         templates = layout.templates.folders if layout.templates else ()
         return project.holds(*layout.wrappers("")) or bool(project.paths_under(*templates))
 
-    def without_pages(self) -> Site:
+    def without_pages(self) -> "Site":
         """The same site as if it had no pages and no files, so that none of them is read."""
         layout = copy(self.layout)
         if layout:
@@ -170,20 +168,20 @@ class Site:
         return Pages([*self.own_pages.at.values(), *listed])
 
     @cached_property
-    def indexing(self) -> Indexing | None:
+    def indexing(self) -> "Indexing | None":
         if not self.project or not self.layout:
             return None
         from robots_hook.sites.indexing import Indexing
 
         return Indexing(self.project, self.layout)
 
-    def noindex_of(self, page: Page) -> Place | None:
+    def noindex_of(self, page: Page) -> "Place | None":
         """The `noindex` that a page or a layout of its own states."""
         indexing = self.indexing
         return indexing.of_page(page) if indexing and indexing.is_mentioned(page) else None
 
     @cached_property
-    def noindex_of_home(self) -> Place | None:
+    def noindex_of_home(self) -> "Place | None":
         if not (indexing := self.indexing):
             return None
         home = min(
@@ -192,7 +190,7 @@ class Site:
         return indexing.of_page(home) if home else indexing.of_root()
 
     @cached_property
-    def noindex_everywhere(self) -> Place | None:
+    def noindex_everywhere(self) -> "Place | None":
         """The home page's `noindex`, if every other page has one too."""
         indexing, place = self.indexing, self.noindex_of_home
         return place if place and indexing and all(map(indexing.of_page, self.main_pages)) else None

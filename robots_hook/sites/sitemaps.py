@@ -1,7 +1,5 @@
 """The URLs in a sitemap, and in all of those that are committed."""
 
-from __future__ import annotations
-
 import gzip
 import io
 import posixpath

@@ -1,7 +1,5 @@
 """Requests to a site. The checks' only use of the network."""
 
-from __future__ import annotations
-
 import gzip
 import io
 import os
@@ -137,7 +135,7 @@ class Client:
                 "`ALL_PROXY` must be http or https URLs, and `NO_PROXY` a list of hosts"
             ) from None
 
-    def __enter__(self) -> Client:
+    def __enter__(self) -> "Client":
         return self
 
     def __exit__(self, *error: object) -> None:

@@ -1,7 +1,5 @@
 """The files of one side of a change, and a change as a whole."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from abc import ABC, abstractmethod
@@ -61,7 +59,7 @@ class Snapshot(ABC):
         return found
 
     def containing_with(
-        self, pattern: str, paths: Sequence[str], other: Snapshot, other_paths: Sequence[str]
+        self, pattern: str, paths: Sequence[str], other: "Snapshot", other_paths: Sequence[str]
     ) -> set[str]:
         """Search some files of this side and of another, at once where that is possible."""
         return {*self.containing(pattern, paths), *other.containing(pattern, other_paths)}

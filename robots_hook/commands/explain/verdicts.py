@@ -1,7 +1,5 @@
 """The group that a crawler gets, and its verdicts."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """What one source tells each crawler: its terms, since when, and under which promise."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The page as one HTML file, to be forwarded. It has no script, and makes no request."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Mapping, Sequence

@@ -1,7 +1,5 @@
 """The promises that are about one cell of the page, and whether they hold."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 

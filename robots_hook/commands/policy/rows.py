@@ -1,7 +1,5 @@
 """Crawlers that are told the same, as rows that are named by their companies."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from enum import IntEnum
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The crawlers that the page is about, each with a purpose."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from robots_hook.robots.crawlers.table import crawlers_for

@@ -1,7 +1,5 @@
 """The page's words, for a reader who has never seen a robots.txt."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 

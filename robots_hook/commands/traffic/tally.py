@@ -1,7 +1,5 @@
 """Counting requests for each crawler, in bounded memory."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -90,7 +88,7 @@ class _Counts:
         self.totals: Counter[str] = Counter()  # by kind
         self.urls: dict[str, Counter[tuple[bytes, int]]] = defaultdict(Counter)
 
-    def add(self, other: _Counts) -> None:
+    def add(self, other: "_Counts") -> None:
         self.requests += other.requests
         self.refusals += other.refusals
         self.totals += other.totals

@@ -1,7 +1,5 @@
 """From a request to the comparisons that it asks for: what the change reaches, and no more."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Reading both sides of the chosen files, through renames."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Which of a change's files may matter, as a quick search of their content shows."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 

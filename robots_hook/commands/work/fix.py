@@ -1,7 +1,5 @@
 """`fix` and `check --fix`: repairing files on disk."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

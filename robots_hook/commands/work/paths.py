@@ -1,7 +1,5 @@
 """The paths of a request, sorted by who wrote them and what they are for."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Collection, Sequence
 from typing import NamedTuple

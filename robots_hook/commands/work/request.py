@@ -1,7 +1,5 @@
 """What a command is asked to do. The command line and the Action each build one."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from typing import NamedTuple

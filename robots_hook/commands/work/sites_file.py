@@ -1,7 +1,5 @@
 """A sites file on disk to the sites to check, each with its source."""
 
-from __future__ import annotations
-
 import os
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What a site told crawlers at earlier times on this branch, as far as git can tell."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from datetime import datetime, timezone
 from functools import lru_cache

@@ -8,8 +8,6 @@ It is a warning, because the request did not come from the crawler. A firewall t
 may refuse us, and still admit the real one. `robots-hook traffic` shows what that one is answered.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

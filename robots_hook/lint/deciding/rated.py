@@ -1,7 +1,5 @@
 """A violation, with all that was decided about it."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
@@ -20,7 +18,7 @@ class RatedViolation(NamedTuple):
     old: bool
     is_locked: bool = False  # it breaks a locked promise, so no waiver or setting lifts it
     is_of_server: bool = False  # a server's answers show it, and not the text
-    hidden_behind: RatedViolation | None = None  # the one that is reported in its place
+    hidden_behind: "RatedViolation | None" = None  # the one that is reported in its place
 
     @property
     def is_raised(self) -> bool:
@@ -41,5 +39,5 @@ class RatedViolation(NamedTuple):
         violation = self.violation
         return [(self.rule.id, violation.key, token) for token in violation.tokens or [""]]
 
-    def for_tokens(self, tokens: Sequence[str]) -> RatedViolation:
+    def for_tokens(self, tokens: Sequence[str]) -> "RatedViolation":
         return self._replace(violation=self.violation.for_tokens(tokens))

@@ -1,7 +1,5 @@
 """Applying the rules' fixes, and keeping only those that are proved safe."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

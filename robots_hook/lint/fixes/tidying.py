@@ -1,7 +1,5 @@
 """`--tidy`: which sources are tidied, and the proof that no finding and no waiver changes."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from typing import NamedTuple
 

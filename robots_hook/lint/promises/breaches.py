@@ -1,7 +1,5 @@
 """A URL for which a promise fails."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, product
 from typing import NamedTuple

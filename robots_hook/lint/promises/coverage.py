@@ -1,7 +1,5 @@
 """Which promises cover a source, and for which crawlers. Every command asks this module."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 

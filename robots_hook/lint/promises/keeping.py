@@ -1,7 +1,5 @@
 """Whether a source keeps a promise: it holds, it is broken, or that is not known."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The crawlers and the sources that a change takes out of a promise."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

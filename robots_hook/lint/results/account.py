@@ -1,7 +1,5 @@
 """The account of a change, as data. The lead tells its effects, and the diff shows its rows."""
 
-from __future__ import annotations
-
 from enum import IntEnum, auto
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Settled results. Severities, waivers and order are decided before any format sees them."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
@@ -236,7 +234,7 @@ class Report(NamedTuple):
     def audits(self) -> list[tuple[FileReport, Audit]]:
         return [(file, file.audit) for file in self.files if file.audit]
 
-    def without_notes_beside_errors(self) -> Report:
+    def without_notes_beside_errors(self) -> "Report":
         """The report of a change, with no finding that would draw the eye from what blocks it."""
         if not self.has_errors:
             return self

@@ -1,7 +1,5 @@
 """The effective-rule diff of one output, in the terms of its source."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import NamedTuple

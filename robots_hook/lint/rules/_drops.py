@@ -1,7 +1,5 @@
 """The Disallows that one crawler's group drops, sorted by their age and their waivers."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

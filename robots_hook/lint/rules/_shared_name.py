@@ -1,7 +1,5 @@
 """A group of its own that takes a crawler out of the shared opt-out of AI training."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple

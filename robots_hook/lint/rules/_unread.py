@@ -1,7 +1,5 @@
 """The violations for the parts of a generator that may hide rules. Two rules share them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

@@ -7,8 +7,6 @@ until it has left the results, and add the Disallow later if you still want it.
 It is not raised for a new page, or for a page that already had one of the two.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple

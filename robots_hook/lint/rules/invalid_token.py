@@ -9,8 +9,6 @@ more words. A name that the public list ai.robots.txt spells so, such as `iasksp
 note. A name with a version is fine in a group that has the bare name too.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

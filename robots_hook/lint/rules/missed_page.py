@@ -9,8 +9,6 @@ It is also raised when a commit moves a disallowed page to a URL that is allowed
 To leave the page open on purpose, give it an Allow, such as `Allow: /admin$`.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """One statement on indexing, as production makes it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from enum import Enum, auto

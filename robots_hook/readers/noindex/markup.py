@@ -1,7 +1,5 @@
 """`noindex` in markup: HTML, Astro, Svelte and Vue."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator

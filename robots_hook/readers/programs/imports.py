@@ -1,7 +1,5 @@
 """Which file of the side an import means, as Node, TypeScript and bundlers resolve it."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Iterator, Mapping

@@ -1,7 +1,5 @@
 """Edits of an output as splices in the object literals that it came from."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple

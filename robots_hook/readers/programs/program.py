@@ -1,7 +1,5 @@
 """Running a program, and answering what it asks for as it goes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress

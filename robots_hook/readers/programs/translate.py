@@ -4,8 +4,6 @@ Types are dropped. Tests and comparisons become calls, since a proxy sees neithe
 Literals are numbered, since a string carries no position.
 """
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """How a text in code writes its lines, so that advice can be pasted into it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """A file's strings, comments and other words, found by a lexer that knows its language."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """A file's code as nested statements, by its brackets, punctuation and indentation alone."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -18,13 +16,13 @@ OPENING = ("(", "[", "{", INDENT)
 class Statement:
     """A statement, an element of a list, or an argument of a call."""
 
-    def __init__(self, parent: Statement | None, is_element: bool) -> None:
+    def __init__(self, parent: "Statement | None", is_element: bool) -> None:
         self.parent, self.is_element = parent, is_element
         self.items: list[Item] = []
         self.words: list[str] = []
         self.inner: dict[int, list[Statement]] = {}  # in the brackets or the block at each item
 
-    def inside(self) -> Iterator[Statement]:
+    def inside(self) -> Iterator["Statement"]:
         """This statement, and every one within it."""
         yield self
         for held in self.inner.values():
@@ -59,13 +57,13 @@ class Statement:
         return self.is_route or (self.is_function and not self.defines and not self.scope)
 
     @cached_property
-    def scope(self) -> Statement | None:
+    def scope(self) -> "Statement | None":
         """The function or the handler that holds it."""
         parent = self.parent
         return parent if not parent or parent.is_function or parent.is_route else parent.scope
 
     @cached_property
-    def block(self) -> Statement:
+    def block(self) -> "Statement":
         """Its function, or else its statement at the top of the file or of a class."""
         if self.is_function or self.is_route or not self.parent:
             return self

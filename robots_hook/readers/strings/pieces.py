@@ -1,7 +1,5 @@
 """The robots.txt lines in a file's strings, in the order in which the code names them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import pairwise
@@ -51,7 +49,7 @@ class Piece(NamedTuple):
             if BRANCH_WORDS & set(statement.words) or statement.is_handler
         }
 
-    def may_meet(self, later: Piece) -> bool:
+    def may_meet(self, later: "Piece") -> bool:
         """Whether one run may print both."""
         later_path, later_arms = dict(later.path), later.arms
         for statement, _ in self.path:

@@ -1,7 +1,5 @@
 """The expressions that every template language is parsed to."""
 
-from __future__ import annotations
-
 import re
 from typing import Any, NamedTuple
 
@@ -10,7 +8,7 @@ class Expression(NamedTuple):
     """One node. Its `kind` is `value`, `name`, `outside`, `not read`, `call`, or an operator."""
 
     kind: str
-    operands: tuple[Expression, ...] = ()
+    operands: tuple["Expression", ...] = ()
     value: Any = None
 
 

@@ -1,7 +1,5 @@
 """One run of a template, to text with marks."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """What every template language comes down to. Code outside its subset is `not_read`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum, auto
 from typing import Any, NamedTuple
@@ -43,14 +41,14 @@ class Tag:
         op: Op,
         expression: Expression | None = None,
         *names: str,
-        body: Iterable[Tag] = (),
-        otherwise: Iterable[Tag] = (),
+        body: Iterable["Tag"] = (),
+        otherwise: Iterable["Tag"] = (),
     ) -> None:
         self.op, self.expression, self.names = op, expression, names
         self.body, self.otherwise = list(body), list(otherwise)
         self.start = self.stop = 0
 
-    def at(self, start: int, stop: int) -> Tag:
+    def at(self, start: int, stop: int) -> "Tag":
         self.start, self.stop = start, stop
         return self
 

@@ -1,7 +1,5 @@
 """Splitting a template at its tags, and nesting a flat list of them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple

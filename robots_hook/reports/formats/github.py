@@ -1,7 +1,5 @@
 """GitHub Actions annotations, worst first."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

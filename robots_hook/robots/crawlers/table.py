@@ -1,7 +1,5 @@
 """The crawler table, `crawlers.tsv`. Its rows run from the best known to the least."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Collection, Iterable

@@ -1,7 +1,5 @@
 """The URLs that one set of rules disallows and another allows."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What changes for each token between two files."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Hashable, Iterable
 from itertools import chain, product
 from typing import NamedTuple

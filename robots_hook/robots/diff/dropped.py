@@ -1,7 +1,5 @@
 """URLs that a named group leaves open only because groups do not inherit from `*`."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from robots_hook.robots.diff.search import Demand, Search

@@ -5,8 +5,6 @@ region fails it too, unless some further rule matches. So it narrows the region 
 in turn, once for each demand. docs/verdicts.md has the argument in full.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import islice
@@ -34,7 +32,7 @@ class Demand(NamedTuple):
     helpers: Callable[[str], Iterable[Rule]] = lambda region: ()
 
     @property
-    def throughout(self) -> Demand:
+    def throughout(self) -> "Demand":
         """The same demand on the region at large: an exception within it does not count."""
         return Demand(self.met)
 

@@ -1,7 +1,5 @@
 """What the `*` signals say that a named group is not told."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 

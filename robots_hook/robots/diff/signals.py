@@ -1,7 +1,5 @@
 """Questions about signals over all URLs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Each group with the comments that belong to it, and whether it may be tidied at all."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Edits by whole lines."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Which of the `*` rules a group can copy without anything opening."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from robots_hook.robots.diff.access import openings

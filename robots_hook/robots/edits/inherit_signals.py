@@ -1,7 +1,5 @@
 """Which of the `*` signals a group must repeat, without overwriting one of its own."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from typing import NamedTuple
 

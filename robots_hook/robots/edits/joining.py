@@ -1,7 +1,5 @@
 """Which groups say the same, and may share a stack of names with no comment losing its sense."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The blocks that tools mark as their own. Cloudflare adds one to a served file."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

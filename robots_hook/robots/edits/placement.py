@@ -1,7 +1,5 @@
 """Where new lines go: in which group, and at which place in it."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple, TypeVar

@@ -1,7 +1,5 @@
 """Telling some crawlers something else, and every other crawler the same as before."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Bytes to lines that keep their position and can be written back unchanged."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from robots_hook import limits

@@ -4,8 +4,6 @@ A *glob* is a canonical pattern that must match the whole URL: `/a` is the glob 
 `/a$` the glob `/a`. Only `*` is special in it.
 """
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 from typing import NamedTuple

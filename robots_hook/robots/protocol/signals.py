@@ -1,7 +1,5 @@
 """`Content-Signal` and `Content-Usage`: what a line states, and what holds for a URL."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
@@ -187,7 +185,7 @@ class Signals:
             self._topics[record, key] = Topic(ruleset(ranked), ranked)
         return self._topics[record, key]
 
-    def without(self, keys: Collection[str]) -> Signals:
+    def without(self, keys: Collection[str]) -> "Signals":
         """The same statements, with these keys taken out of their values and their lines."""
         kept = []
         for statement in self.statements:

@@ -1,7 +1,5 @@
 """What one file is: a static robots.txt, a program, a template, text in code, or none of them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
@@ -16,7 +14,6 @@ from robots_hook.config.names import (
     may_be_generator,
 )
 from robots_hook.readers.document import Document, Origin, Output, Unread
-from robots_hook.readers.source import Files
 from robots_hook.robots.protocol.markup import RULE, is_robots_text
 from robots_hook.sources.snapshot import Snapshot
 
@@ -41,7 +38,7 @@ ALONE = Reading()
 
 
 def read_document(
-    path: str, data: bytes, reading: Reading = ALONE, files: Files | None = None
+    path: str, data: bytes, reading: Reading = ALONE, files: "Files | None" = None
 ) -> Document | None:
     """Decide what a file is, and read it so. The first kind that fits is the file's.
 
@@ -56,6 +53,8 @@ def read_document(
         return Document(path, data)
     if len(data) > limits.FILE_BYTES:  # it is refused for its size when it is parsed
         return Document(path, data) if has_own_name or (is_named and not is_code) else None
+
+    from robots_hook.readers.source import Files
 
     files = files or Files(reading.snapshot, {path: data})
     main = files.first([path])
@@ -97,7 +96,7 @@ def read_document(
     return in_code if not template or (in_code and in_code.is_fully_read) else template
 
 
-def _is_for_another_file(file: SourceFile) -> bool:
+def _is_for_another_file(file: "SourceFile") -> bool:
     """Whether a template's `permalink` puts its output somewhere else than at robots.txt."""
     from robots_hook.readers.data import read_data, split_front_matter
 
@@ -108,7 +107,7 @@ def _is_for_another_file(file: SourceFile) -> bool:
     return isinstance(permalink, str) and "{" not in permalink and "robots" not in permalink.lower()
 
 
-def _is_plain_text(file: SourceFile, is_named: bool) -> bool:
+def _is_plain_text(file: "SourceFile", is_named: bool) -> bool:
     """Whether a file of any name is robots.txt itself, with or without tags, and not code."""
     from robots_hook.readers.languages import lexer_of
 
@@ -121,7 +120,7 @@ def _is_plain_text(file: SourceFile, is_named: bool) -> bool:
     return is_robots_text(lines) and any(re.match(RULE, line) for line in lines)
 
 
-def generator_of(file: SourceFile) -> Generator | None:
+def generator_of(file: "SourceFile") -> "Generator | None":
     from robots_hook.sites.discovery.projects import generators_for
 
     return next(
@@ -140,7 +139,7 @@ class NotRun(Document):
     origin = Origin.PROGRAM
     has_source = False
 
-    def __init__(self, path: str, source: bytes, generator: Generator) -> None:
+    def __init__(self, path: str, source: bytes, generator: "Generator") -> None:
         super().__init__(path, source)
         self.generator = generator
         why = "programs are not run under `pull_request_target`; use the `pull_request` event"

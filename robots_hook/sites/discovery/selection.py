@@ -1,7 +1,5 @@
 """Which files may be sources, by the configuration and by what the user names."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from typing import NamedTuple
 

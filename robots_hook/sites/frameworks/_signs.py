@@ -1,7 +1,5 @@
 """What shows each framework in a folder. Its own file is loaded only where one of these is seen."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The commits that changed one file, through its renames."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The one way to run git."""
 
-from __future__ import annotations
-
 import os
 import re
 import subprocess
@@ -39,7 +37,7 @@ class GitResult(NamedTuple):
 class GitProcess:
     """A git command that may run while others do."""
 
-    def __init__(self, git: Git, arguments: tuple[str, ...], env: Mapping[str, str]) -> None:
+    def __init__(self, git: "Git", arguments: tuple[str, ...], env: Mapping[str, str]) -> None:
         self._git, self._command = git, arguments[0]
         pipe = subprocess.PIPE
         try:

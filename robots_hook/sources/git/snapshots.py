@@ -1,7 +1,5 @@
 """A commit, the index and the working tree as snapshots."""
 
-from __future__ import annotations
-
 import os
 from abc import abstractmethod
 from bisect import bisect_left
@@ -178,7 +176,7 @@ class Tree(Stored):
         rows = _rows(self.repository.git.run("ls-tree", *arguments))
         return {path: Entry(mode, object_id) for (mode, _, object_id), path in rows}
 
-    def along(self, revisions: Sequence[str]) -> Iterator[Tree]:
+    def along(self, revisions: Sequence[str]) -> Iterator["Tree"]:
         """Other commits' trees. Through one diff, each knows all that the last one has learnt."""
         pairs = pairwise([self.revision, *revisions])
         given = "".join(f"{new} {old}\n" for old, new in pairs).encode()

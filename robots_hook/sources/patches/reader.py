@@ -4,8 +4,6 @@ unidiff reads the hunks, but only those of a file that is asked for: it takes fo
 in memory. The headers are read here, since it leaves git's quoting in place.
 """
 
-from __future__ import annotations
-
 import codecs
 import re
 from typing import NamedTuple
