@@ -1,3 +1,3 @@
-from robots_hook.commands.cli.main import main
+from robots_hook.commands.cli.main import main_then_exit
 
-raise SystemExit(main())
+main_then_exit()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import atexit
 import gc
 import os
 import signal
@@ -41,6 +42,19 @@ examples:
 exit status: 0 passed, 1 an error was found, 2 the check could not be done"""
 
 
+def main_then_exit() -> NoReturn:
+    """Run as a program. It ends without Python's taking apart of each module, which is slow."""
+    status: int | None = None
+
+    def end() -> None:
+        if status is not None:
+            os._exit(status)  # `show` and `warn` leave nothing in a buffer
+
+    atexit.register(end)  # the first to register runs last, after every clean-up
+    status = main()
+    sys.exit(status)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     return guarded(lambda: _dispatch(words))
@@ -68,8 +82,6 @@ def guarded(work: Callable[[], int]) -> int:
         if os.environ.get("ROBOTS_HOOK_DEBUG"):
             raise
         warn(f"internal error: {error!r}; ROBOTS_HOOK_DEBUG=1 shows where")
-    finally:
-        gc.freeze()  # the process is ending: spare it a last walk over every object
     return 2
 
 
