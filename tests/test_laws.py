@@ -71,7 +71,7 @@ def test_a_violation_is_hidden_only_by_a_reported_one_as_severe(repo, inside, ca
         assert identities(others) <= identities(found)
         reported = identities(rated for rated in found if rated.is_raised)
         for rated in found:
-            if hider := rated.hidden_behind:
+            for hider in rated.hidden_behind:
                 assert identities([hider]) & reported
                 assert SEVERITIES.index(hider.severity) <= SEVERITIES.index(rated.severity)
 

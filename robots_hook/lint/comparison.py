@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple
 
+from robots_hook.readers.document import Document
 from robots_hook.sites.fate import Fate
+from robots_hook.sites.side import Side
 
 if TYPE_CHECKING:
     from robots_hook.config.settings import Promise
     from robots_hook.lint.waiver import Waiver
-    from robots_hook.readers.document import Document
-    from robots_hook.sites.side import Side
 
 
 class Mode(Enum):
@@ -22,8 +22,8 @@ class Mode(Enum):
 
 
 class Comparison(NamedTuple):
-    after: "Side"
-    old_sides: tuple["Side", ...] = ()  # in a merge, one for each parent
+    after: Side
+    old_sides: tuple[Side, ...] = ()  # in a merge, one for each parent
     mode: Mode = Mode.CHANGE
     notes: tuple[str, ...] = ()
     fate: Fate | None = None  # of the first old side, where a whole change is known
@@ -47,6 +47,6 @@ class Comparison(NamedTuple):
         before = self.old_sides[0].document if self.old_sides else None
         return self._replace(after=self.after._replace(committed=lambda: before))
 
-    def with_document(self, document: "Document") -> "Comparison":
+    def with_document(self, document: Document) -> "Comparison":
         """The same change, ending in another document."""
         return self._replace(after=self.after._replace(document=document))

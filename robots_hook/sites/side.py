@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Collection, Iterable
 from enum import Enum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from robots_hook.config.settings import DEFAULTS, Config
+from robots_hook.readers.document import Document
 from robots_hook.sites.degrees import Serving
 from robots_hook.sites.site import NO_SITE, Site
-
-if TYPE_CHECKING:
-    from robots_hook.readers.document import Document
 
 
 class Stage(Enum):
@@ -20,7 +18,7 @@ class Stage(Enum):
 
 class Side(NamedTuple):
     path: str
-    document: "Document | None"  # None where the file does not exist
+    document: Document | None  # None where the file does not exist
     config: Config = DEFAULTS
     site: Site = NO_SITE
     stage: Stage = Stage.PRODUCTION
@@ -32,7 +30,7 @@ class Side(NamedTuple):
     is_excluded: bool = False  # it is read only because the other side of the change has it
     finder_side: Callable[[Config], "Side"] | None = None  # for `under`
     # The source as the last commit has it. None where this version may be committed itself.
-    committed: Callable[[], "Document | None"] | None = None
+    committed: Callable[[], Document | None] | None = None
 
     def under(self, config: Config) -> "Side":
         """The same source, with the stage and the exclusion that another configuration gives it."""

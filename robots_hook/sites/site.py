@@ -8,11 +8,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from robots_hook.config.names import matches_any
+from robots_hook.readers.document import Document, Place
 from robots_hook.robots.protocol.patterns import url_path
 from robots_hook.sites.pages import Page, Pages
 
 if TYPE_CHECKING:
-    from robots_hook.readers.document import Document, Place
     from robots_hook.sites.degrees import Unserved
     from robots_hook.sites.framework import Layout
     from robots_hook.sites.indexing import Indexing
@@ -34,7 +34,7 @@ _ERROR_ROUTES = ("404", "500", "404.html", "500.html")
 class Rival(NamedTuple):
     """Another file that gives the same `/robots.txt`."""
 
-    document: "Document"
+    document: Document
     outcome: str  # what a build does with the two
 
 
@@ -175,13 +175,13 @@ class Site:
 
         return Indexing(self.project, self.layout)
 
-    def noindex_of(self, page: Page) -> "Place | None":
+    def noindex_of(self, page: Page) -> Place | None:
         """The `noindex` that a page or a layout of its own states."""
         indexing = self.indexing
         return indexing.of_page(page) if indexing and indexing.is_mentioned(page) else None
 
     @cached_property
-    def noindex_of_home(self) -> "Place | None":
+    def noindex_of_home(self) -> Place | None:
         if not (indexing := self.indexing):
             return None
         home = min(
@@ -190,7 +190,7 @@ class Site:
         return indexing.of_page(home) if home else indexing.of_root()
 
     @cached_property
-    def noindex_everywhere(self) -> "Place | None":
+    def noindex_everywhere(self) -> Place | None:
         """The home page's `noindex`, if every other page has one too."""
         indexing, place = self.indexing, self.noindex_of_home
         return place if place and indexing and all(map(indexing.of_page, self.main_pages)) else None

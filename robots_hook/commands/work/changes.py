@@ -5,23 +5,19 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from robots_hook import limits
 from robots_hook.commands.work.request import Pair, Patch, Range, Request, Staged
 from robots_hook.sites.discovery.selection import Selection
 from robots_hook.sources.disk import Disk, find_root, read_file, read_stream
+from robots_hook.sources.git.repository import Repository
+from robots_hook.sources.git.snapshots import Worktree
+from robots_hook.sources.git.uncommitted import on_disk, staged
 from robots_hook.sources.snapshot import ChangeSet
-
-if TYPE_CHECKING:
-    from robots_hook.sources.git.repository import Repository
 
 
 def repository_for(request: Request) -> Repository | None:
     """The repository around the current folder. Only a patch can be checked without one."""
-    # Imported here, so that `--old` and `--new` need not pay for `subprocess`.
-    from robots_hook.sources.git.repository import Repository
-
     if isinstance(request.change, Patch) and not find_root():
         return None
     return Repository()
@@ -29,8 +25,6 @@ def repository_for(request: Request) -> Repository | None:
 
 def read_change(request: Request, repository: Repository | None, paths: Sequence[str]) -> ChangeSet:
     """Ask git, or the patch, what changes. `paths` are the request's, from the root."""
-    from robots_hook.sources.git.uncommitted import on_disk, staged
-
     asked = request.change
     if isinstance(asked, Patch):
         selection = Selection(request.config.on_disk(), paths)
@@ -49,7 +43,6 @@ def read_change(request: Request, repository: Repository | None, paths: Sequence
 
 
 def _read_patch(file: str, repository: Repository | None, selection: Selection) -> ChangeSet:
-    from robots_hook.sources.git.snapshots import Worktree
     from robots_hook.sources.patches.change import patch_change
 
     most = limits.PATCH_BYTES

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from robots_hook.commands.work.choose import choose
 from robots_hook.commands.work.request import Request
 from robots_hook.errors import CheckError
-from robots_hook.sites.side import Side
 
 if TYPE_CHECKING:
     from robots_hook.lint.results.records import Report
+    from robots_hook.sites.side import Side
 
 
 def check(request: Request, *, fixes: bool = False, tidies: bool = False) -> Report | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import filterfalse
+from typing import TYPE_CHECKING
 
 from robots_hook.commands.work.request import Staged
 from robots_hook.commands.work.scope import Scope
@@ -16,9 +17,11 @@ from robots_hook.config.names import (
 )
 from robots_hook.config.samples import is_other_code
 from robots_hook.config.settings import CONFIG_NAME, Config
-from robots_hook.lint.comparison import Comparison
 from robots_hook.quoting import code, listing
 from robots_hook.sources.disk import Disk
+
+if TYPE_CHECKING:
+    from robots_hook.lint.comparison import Comparison
 
 CONFLICT_NOTE = (
     "it conflicts with the base, so this compares the branch with where it forked; "

@@ -67,7 +67,7 @@ def _split(
     if not going:
         yield rated
     elif not staying:
-        yield rated._replace(hidden_behind=cause)
+        yield rated._replace(hidden_behind=(cause,))
     else:
         yield rated.for_tokens(staying)
-        yield rated.for_tokens(going)._replace(hidden_behind=cause)
+        yield rated.for_tokens(going)._replace(hidden_behind=(cause,))

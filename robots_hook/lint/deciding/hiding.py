@@ -37,7 +37,7 @@ def hide_repeats(found: Sequence[RatedViolation], elsewhere: Elsewhere) -> list[
         for rule_id in rated.violation.hidden_by:
             for other in elsewhere(rule_id, path) if path else reported_by(rule_id):
                 if _may_hide(other, rated):
-                    return rated._replace(hidden_behind=other)
+                    return rated._replace(hidden_behind=(other,))
         return rated
 
     return list(map(decided, found))
@@ -61,6 +61,6 @@ def hide_behind_first_lock(found: Sequence[RatedViolation]) -> list[RatedViolati
     return [
         rated
         if rated in blocking and rated.violation.key == first.violation.key
-        else rated._replace(hidden_behind=first)
+        else rated._replace(hidden_behind=(first,))
         for rated in found
     ]

@@ -18,7 +18,7 @@ class RatedViolation(NamedTuple):
     old: bool
     is_locked: bool = False  # it breaks a locked promise, so no waiver or setting lifts it
     is_of_server: bool = False  # a server's answers show it, and not the text
-    hidden_behind: "RatedViolation | None" = None  # the one that is reported in its place
+    hidden_behind: tuple["RatedViolation", ...] = ()  # what is reported in its place
 
     @property
     def is_raised(self) -> bool:
