@@ -79,7 +79,7 @@ def may_be_generator(path: str) -> bool:
     is_likely = (
         "robots" in path or "config." in path or "next-sitemap" in path or "/routes." in path
     )
-    return is_likely and bool(re.search(GENERATOR_NAMES, path))
+    return is_likely and not is_text_file(path) and bool(re.search(GENERATOR_NAMES, path))
 
 
 def has_tags(data: bytes) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from enum import Enum
 
-from robots_hook.config.names import SCRIPT, base_name, is_foreign
+from robots_hook.config.names import SCRIPT, base_name, is_foreign, is_text_file
 
 _SAMPLE_FOLDERS = {"tests", "test", "spec", "examples", "third_party"}
 # Code that builds the text in a language, or for a framework, that is not read.
@@ -64,7 +64,9 @@ def use_of(path: str) -> Use:
 
 def is_other_code(path: str) -> bool:
     """Whether a path is named like code that gives robots.txt, for which `--render` is there."""
-    return "obots" in path and use_of(path) is not Use.TEST and bool(re.search(_OTHER_CODE, path))
+    if "obots" not in path or is_text_file(path):
+        return False
+    return bool(re.search(_OTHER_CODE, path)) and use_of(path) is not Use.TEST
 
 
 def is_in_sample_folder(path: str) -> bool:

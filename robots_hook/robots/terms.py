@@ -22,7 +22,7 @@ from robots_hook.robots.protocol.tokens import TRAINING_TOKEN
 from robots_hook.robots.voices import Voice, shared_voice, voices_of
 
 # The home page, styles and scripts, `/.well-known/`, and single files that run no code.
-_NO_CONTENT = re.compile(
+_NO_CONTENT = (
     r"[^*]*\$|[^*]*/[^/*]*\.(?!(?:php|aspx?|jsp|cgi|cfm|do)$)[A-Za-z]\w{1,10}"
     r"|.*\.(?:css|m?js|woff2?)\*?\$?|/(?:sitemaps?|llms|favicon)(?:[.*][^/]*)?"
     r"|/(?:\.well-known|_next/static|_astro|css|js)(?:[/*].*)?"
@@ -33,7 +33,7 @@ Ways = list[tuple[Demand, ...]]  # a URL must meet all the demands of one of the
 
 def has_content(path: str) -> bool:
     """Whether a pattern is for a section, and not for such files as `/llms.txt`."""
-    return not _NO_CONTENT.fullmatch(path)
+    return not re.fullmatch(_NO_CONTENT, path)
 
 
 class Terms(NamedTuple):

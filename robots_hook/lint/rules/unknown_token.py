@@ -30,6 +30,7 @@ from robots_hook.robots.crawlers.table import (
 )
 from robots_hook.robots.diff.access import closes_site, differing_url, first_opening
 from robots_hook.robots.protocol.groups import Policy
+from robots_hook.robots.protocol.tokens import EVERYONE
 
 # Shorter names differ from other real crawlers by one letter: `bingbot`, `pingbot`.
 _LONG_NAME = 9
@@ -46,6 +47,8 @@ class _Fault(Enum):
 def find(context: RuleContext) -> Iterator[Violation]:
     robots = context.robots
     for key, line in robots.agents.items():
+        if key == EVERYONE:
+            continue
         meant, fault = _meant(key)
         if not meant:
             continue

@@ -40,9 +40,14 @@ from robots_hook.robots.protocol.tokens import EVERYONE
 
 ID = "unreadable-file"
 FOLLOWED_REDIRECTS = 5
-_SLIPPED_NAME = (
-    r"(?:robot|robtos|robost|robotos|robbots)\.txt|robots?[._](?:text|tx|txt\.txt)|robots_txt"
-)
+_SLIPPED_NAMES = {
+    *("robot.txt", "robtos.txt", "robost.txt", "robotos.txt", "robbots.txt", "robots_txt"),
+    *(
+        stem + ending
+        for stem in ("robots.", "robots_", "robot.", "robot_")
+        for ending in ("text", "tx", "txt.txt")
+    ),
+}
 
 
 def find(context: RuleContext) -> Iterator[Violation]:
@@ -104,7 +109,7 @@ def _wrong_name(context: RuleContext) -> Iterator[Violation]:
     file_name, right = base_name(path), folders_above(path)[0] + "robots.txt"
     is_wrong_case = file_name != "robots.txt" == file_name.lower()
     is_slip = (
-        re.fullmatch(_SLIPPED_NAME, file_name.lower())
+        file_name.lower() in _SLIPPED_NAMES
         and not context.config.adds(path)
         and not (project and project.snapshot.holds(right))
     )

@@ -100,7 +100,7 @@ class Crawler(NamedTuple):
         return self.shared_name == "own-group-first"
 
     def has_role(self, roles: Collection[str]) -> bool:
-        return any(role in roles for role in self.roles)
+        return not set(roles).isdisjoint(self.roles)
 
 
 @cache
@@ -141,7 +141,7 @@ def run_by(operator: str) -> dict[str, Crawler]:
 def serving(purpose: str) -> dict[str, Crawler]:
     """The crawlers of a purpose. The best known of those that are made for it come first."""
     own = [key for key, crawler in known().items() if crawler.has_role(PURPOSES[purpose])]
-    of_search = [key for key in known() if is_search_first(key, purpose)]
+    of_search = [key for key in SEARCH_CRAWLERS if is_search_first(key, purpose)]
     return {key: known()[key] for key in (*own[:_LEADING], *of_search, *own[_LEADING:])}
 
 

@@ -18,7 +18,7 @@ _BARE_HOST = (
     r"(?i)(?:[\w-]+\.)+[\w-]+(?::\d+)?/|(?:localhost|www\.[\w.-]+|[\w.-]+:\d+"
     r"|[\w.-]+\.(?:com|org|net|edu|gov|dev|app|io|co))(?:[/?]|$)"
 )
-_ORIGIN = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://[^/?]*")
+_ORIGIN = r"[A-Za-z][A-Za-z0-9+.-]*://[^/?]*"
 
 
 class Rule(NamedTuple):
@@ -61,14 +61,15 @@ def looks_like_url(text: str) -> bool:
 
 def typed_path(url: str) -> str:
     """The canonical path of a URL that a person typed, perhaps without its scheme."""
-    return url_path(f"https://{url}" if re.match(_BARE_HOST, url) else url)
+    lacks_scheme = not url.startswith("/") and re.match(_BARE_HOST, url)
+    return url_path(f"https://{url}" if lacks_scheme else url)
 
 
 def url_path(url: str) -> str:
     """The canonical path and query of a path or a whole URL."""
     path = url.partition("#")[0]
     if not path.startswith("/"):
-        origin = _ORIGIN.match(path)
+        origin = re.match(_ORIGIN, path)
         path = "/" + (path[origin.end() :] if origin else path).removeprefix("/")
     return canonical(path).replace("*", "%2A")
 

@@ -6,7 +6,7 @@ EVERYONE = "*"
 TRAINING_TOKEN = "__usage_ai-training"  # a purpose in place of a crawler
 OWN_TOKEN = "robots-hook"  # in the User-Agent of each request that we make
 
-_DECORATED = re.compile(r"([\w.-]+)(?:/v?\d[\w.]*|\*+)|(\*)[ \t].*")
+_DECORATED = r"([\w.-]+)(?:/v?\d[\w.]*|\*+)|(\*)[ \t].*"
 
 
 def token_key(value: str) -> str:
@@ -15,7 +15,8 @@ def token_key(value: str) -> str:
     `GPTBot/1.0`, `GPTBot*` and `* text` are outside RFC 9309's grammar. They are read as Google's
     parser and their authors read them.
     """
-    decorated = _DECORATED.fullmatch(value) if "/" in value or "*" in value else None
+    may_be_decorated = value != EVERYONE and ("/" in value or "*" in value)
+    decorated = re.fullmatch(_DECORATED, value) if may_be_decorated else None
     return ((decorated[1] or decorated[2]) if decorated else value).lower()
 
 
