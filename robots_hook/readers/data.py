@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Mapping
 from contextlib import suppress
@@ -30,6 +29,8 @@ def read_data(text: str, language: str) -> Mapping[str, Any] | None:
 
 def _json(text: str) -> object:
     """Read JSON. Only a file with comments, as a `tsconfig` may be, pays for the slow json5."""
+    import json
+
     with suppress(ValueError):
         return json.loads(text)
     import json5

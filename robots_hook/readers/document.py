@@ -70,6 +70,8 @@ class Document:
     served_by = ""  # for text in code: the framework that its code shows to serve it
     replaced_text = b""  # what that framework serves without it
     comment_form = "# {}"
+    redirects = 0  # for a server's answer: how many lead to it
+    final_url = ""  # and where they end
     generator: "Generator | None" = None  # of a program
 
     def __init__(self, path: str, source: bytes, label: str | None = None) -> None:

@@ -23,11 +23,11 @@ from robots_hook.errors import CheckError, LimitError
 from robots_hook.lint.comparison import Comparison
 from robots_hook.lint.load import load, why_unjudged
 from robots_hook.lint.promises.keeping import doubt_about
-from robots_hook.lint.results.cloudflare import served_block
 from robots_hook.lint.rule import RuleContext
 from robots_hook.lint.rules import all_rules
 from robots_hook.quoting import code
 from robots_hook.readers.conditions import describe
+from robots_hook.robots.edits.managed import managed_block
 from robots_hook.sites.discovery.successors import site_folder
 from robots_hook.sites.side import Side
 from robots_hook.sources.hosts import checked_url, host_of, origin_of
@@ -189,7 +189,7 @@ def _notes(context: RuleContext) -> Iterator[str]:
     if unserved := context.side.site.unserved:
         server = context.side.site.server
         yield f"{server} {unserved.verb} this file, so these terms hold only where it is served"
-    if served_block(context):
+    if context.document.is_served and managed_block(context.robots):
         yield "a part of its robots.txt is added by Cloudflare"
     if rivals := context.side.site.rivals():
         yield f"{code(rivals[0].document.path)} gives a robots.txt too, and crawlers get only one"

@@ -14,7 +14,6 @@ from robots_hook.errors import CheckError, NoSourceError
 from robots_hook.lint.comparison import Comparison, Mode
 from robots_hook.quoting import code, listing
 from robots_hook.readers.document import Document
-from robots_hook.readers.external import Served
 from robots_hook.sites.discovery.finder import Finder
 from robots_hook.sites.discovery.reader import read_document
 from robots_hook.sites.discovery.selection import Selection
@@ -29,6 +28,7 @@ def is_url(source: str) -> bool:
 
 def read_source(source: str, config: Config, request: Request) -> Side:
     if is_url(source):
+        from robots_hook.readers.external import Served
         from robots_hook.sources.served import fetch
 
         response = fetch(source)

@@ -1,4 +1,7 @@
-"""Cloudflare's managed block: which changes and findings come from it, not from the origin."""
+"""Cloudflare's managed block: which changes and findings come from it, not from the origin.
+
+It is for a server's answer alone. In a committed file, the same lines are the author's own.
+"""
 
 from __future__ import annotations
 
@@ -17,14 +20,9 @@ from robots_hook.robots.protocol.groups import Policy
 from robots_hook.robots.protocol.tokens import EVERYONE, token_key
 
 
-def served_block(context: RuleContext) -> Managed | None:
-    """The block in a server's answer. In a committed file, the same lines are the author's own."""
-    return managed_block(context.robots) if context.document.is_served else None
-
-
 def attributed(report: FileReport, context: RuleContext) -> FileReport:
     """Mark the changes that would be otherwise without the block, and name its side effects."""
-    block = served_block(context) if report.changes else None
+    block = managed_block(context.robots) if report.changes else None
     if not block:
         return report
     marked: set[tuple[str, Access | SignalChange]] = set()
@@ -44,7 +42,7 @@ def attributed(report: FileReport, context: RuleContext) -> FileReport:
 
 def remarks(context: RuleContext, batches: Sequence[list[RatedViolation]]) -> list[list[Advice]]:
     """For each finding, a remark if the file would not have it without the block."""
-    block = served_block(context)
+    block = managed_block(context.robots)
     if not block:
         return [[] for _ in batches]
     at_origin = raised_in(

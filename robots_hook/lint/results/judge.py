@@ -4,25 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 
-from robots_hook.lint.advice import Caveat
+from robots_hook.lint.advice import Advice, Caveat
 from robots_hook.lint.comparison import Comparison, Mode
 from robots_hook.lint.deciding.decide import decide
 from robots_hook.lint.deciding.rated import RatedViolation
 from robots_hook.lint.deciding.running import runs
 from robots_hook.lint.load import gate_notes, load, why_unjudged
-from robots_hook.lint.results import cloudflare
 from robots_hook.lint.results.effects import effects_of
 from robots_hook.lint.results.findings import finding_for
 from robots_hook.lint.results.merging import merge_outputs
-from robots_hook.lint.results.purposes import changed_purposes, present_purposes
 from robots_hook.lint.results.records import Audit, FileReport, in_order
 from robots_hook.lint.results.rule_diff import EVERYTHING, DiffScope, old_text, with_diff
 from robots_hook.lint.results.waiver_news import waiver_news
 from robots_hook.lint.rule import RuleContext, Rules
 from robots_hook.robots.crawlers.table import SEARCH_CRAWLERS
+from robots_hook.robots.protocol.tokens import EVERYONE, token_key
 from robots_hook.sites.degrees import Serving
 from robots_hook.sites.side import Stage
 from robots_hook.sites.stages import says_production
+
+_MANY_CRAWLERS = 4  # from which on a change is also summed up by purpose
 
 
 def judge(comparison: Comparison, rules: Rules, scope: DiffScope = EVERYTHING) -> FileReport:
@@ -115,6 +116,7 @@ def _of_audit(context: RuleContext) -> FileReport:
         unknown_purposes,
         what_was_found,
     )
+    from robots_hook.lint.results.purposes import present_purposes
 
     report = _heading(context)
     audit = Audit(found=what_was_found(context.side), promises=promise_record(context))
@@ -163,10 +165,18 @@ def _diff(context: RuleContext, scope: DiffScope) -> FileReport:
     if scope != EVERYTHING:
         return report
     old = old_text(context)
-    return report._replace(
-        effects=effects_of(context, old, report),
-        purposes=[] if context.is_behind_gate else changed_purposes(context, old, report.changes),
-    )
+    report = report._replace(effects=effects_of(context, old, report))
+    changed = {
+        token_key(token): change
+        for change in report.changes
+        if change.access or change.signals
+        for token in change.tokens
+    }
+    if context.is_behind_gate or len(changed.keys() - {EVERYONE}) < _MANY_CRAWLERS:
+        return report
+    from robots_hook.lint.results.purposes import changed_purposes
+
+    return report._replace(purposes=changed_purposes(context, old, changed))
 
 
 def _is_shown(rated: RatedViolation, mode: Mode) -> bool:
@@ -192,7 +202,11 @@ def with_findings(
             batches.setdefault(rated.likeness, []).append(rated)
         elif rated.severity != "note":
             older.add(rated.likeness)
-    remarks = cloudflare.remarks(context, list(batches.values()))
+    remarks: list[list[Advice]] = [[] for _ in batches]
+    if context.document.is_served:
+        from robots_hook.lint.results import cloudflare
+
+        remarks = cloudflare.remarks(context, list(batches.values()))
     findings = [finding_for(context, *pair) for pair in zip(batches.values(), remarks, strict=True)]
     notes: dict[str, None] = {}
     caveats: list[Caveat] = []

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 
 from robots_hook.limits import WorkLimitError
 from robots_hook.lint.results.account import search_for_words
@@ -12,10 +12,8 @@ from robots_hook.lint.rule import RuleContext
 from robots_hook.robots.crawlers.table import PURPOSES, serving
 from robots_hook.robots.diff.changes import Change
 from robots_hook.robots.protocol.robots import Robots
-from robots_hook.robots.protocol.tokens import EVERYONE, token_key
+from robots_hook.robots.protocol.tokens import EVERYONE
 from robots_hook.robots.terms import Terms, terms, told
-
-_MANY_CRAWLERS = 4
 
 
 def present_purposes(context: RuleContext) -> list[PurposeSummary]:
@@ -29,18 +27,10 @@ def present_purposes(context: RuleContext) -> list[PurposeSummary]:
 
 
 def changed_purposes(
-    context: RuleContext, old: Robots, changes: Sequence[Change]
+    context: RuleContext, old: Robots, changed: Mapping[str, Change]
 ) -> list[PurposeSummary]:
-    """Sum up a change by purpose, for the JSON. Nothing where only a few crawlers change."""
+    """Sum up a change by purpose, for the JSON. `changed` has each crawler's own change."""
     new, search = context.robots, context.search.once(search_for_words)
-    changed = {
-        token_key(token): change
-        for change in changes
-        if change.access or change.signals
-        for token in change.tokens
-    }
-    if len(changed.keys() - {EVERYONE}) < _MANY_CRAWLERS:
-        return []
 
     def difference(key: str, purpose: str) -> tuple[Terms, str]:
         before, after = (terms(search, told(search, robots, key, purpose)) for robots in (old, new))

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from robots_hook.lint.results import cloudflare
 from robots_hook.lint.results.records import FileReport
 from robots_hook.lint.results.rows import RowMaker
 from robots_hook.lint.rule import RuleContext
@@ -61,7 +60,11 @@ def with_diff(
         citing = citing._replace(pages=context.site.pages.decided_like)
     found = changes(context.search, old, context.robots, scope.keys, scope.path, citing)
     records = _record_changes(before, context, found) if scope == EVERYTHING else []
-    report = cloudflare.attributed(report._replace(changes=found, records=records), context)
+    report = report._replace(changes=found, records=records)
+    if context.document.is_served:
+        from robots_hook.lint.results import cloudflare
+
+        report = cloudflare.attributed(report, context)
     if report.audit:
         return report  # its table shows who is told what
     return report._replace(rows=RowMaker(context, report, old, scope.path).rows())

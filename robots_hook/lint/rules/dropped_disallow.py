@@ -47,7 +47,6 @@ from robots_hook.robots.diff.access import closes_site
 from robots_hook.robots.diff.changes import is_narrower
 from robots_hook.robots.edits.edit import Edit
 from robots_hook.robots.edits.inherit_rules import Hindrance
-from robots_hook.robots.edits.placement import add_rules, target_groups
 from robots_hook.robots.protocol.groups import Policy, rule_on
 from robots_hook.robots.protocol.lines import Line
 from robots_hook.robots.protocol.patterns import Rule
@@ -218,6 +217,8 @@ def _contents(context: RuleContext, copies: frozenset[Rule]) -> list[str]:
 
 
 def fix(context: RuleContext, violations: Sequence[Violation]) -> list[Edit]:
+    from robots_hook.robots.edits.placement import add_rules, target_groups
+
     needs: dict[str, frozenset[Rule]] = {}
     for violation in violations:
         # With a Disallow of its own, a group that is open by mistake would pass as an allow-list.

@@ -29,6 +29,7 @@ If you remove a `no` from `*` and put nothing in its place, that is a warning.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from robots_hook.config.settings import CONFIG_NAME
 from robots_hook.lint.advice import Diagnostic, Label, on_purpose, proof, remark, remedy
@@ -49,7 +50,6 @@ from robots_hook.robots.diff.signal_gaps import Gap, gaps, had_gap
 from robots_hook.robots.diff.signals import signal_changes
 from robots_hook.robots.edits.edit import Edit, replace
 from robots_hook.robots.edits.inherit_signals import Addition, additions
-from robots_hook.robots.edits.placement import TargetGroup, add_signals, target_groups
 from robots_hook.robots.protocol.groups import Policy
 from robots_hook.robots.protocol.lines import usual_spelling
 from robots_hook.robots.protocol.signals import (
@@ -60,6 +60,9 @@ from robots_hook.robots.protocol.signals import (
 )
 from robots_hook.robots.protocol.tokens import EVERYONE, TRAINING_TOKEN, is_policy_token
 from robots_hook.robots.terms import told
+
+if TYPE_CHECKING:
+    from robots_hook.robots.edits.placement import TargetGroup
 
 ID = "missing-signal"
 UNSTATED = "unstated"
@@ -289,6 +292,8 @@ def _additions(context: RuleContext, loss: _LostSignals, token: str) -> tuple[Ad
 
 
 def fix(context: RuleContext, violations: Sequence[Violation]) -> list[Edit]:
+    from robots_hook.robots.edits.placement import target_groups
+
     needs: dict[str, tuple[Addition, ...]] = {}
     for violation in violations:
         loss = violation.cause
@@ -305,6 +310,8 @@ def fix(context: RuleContext, violations: Sequence[Violation]) -> list[Edit]:
 
 def _edits(context: RuleContext, target: TargetGroup, need: tuple[Addition, ...]) -> Iterator[Edit]:
     """Add signals to a group. A line that it already has for the same path is extended."""
+    from robots_hook.robots.edits.placement import add_signals
+
     sound = [
         statement
         for statement in target.group.statements

@@ -21,7 +21,6 @@ from collections.abc import Iterator
 from robots_hook.config.names import has_tags
 from robots_hook.lint.advice import Diagnostic, Label, proof, remedy
 from robots_hook.lint.rule import Example, LintRule, Phase, RuleContext
-from robots_hook.lint.rules._unread import unread_parts
 from robots_hook.lint.violation import Violation
 from robots_hook.readers.document import Origin
 from robots_hook.robots.edits.edit import replace
@@ -32,6 +31,8 @@ _TAG = r"\{[{%]|<[%?]"
 
 def find(context: RuleContext) -> Iterator[Violation]:
     if context.document.origin is Origin.TEMPLATE:
+        from robots_hook.lint.rules._unread import unread_parts
+
         yield from unread_parts(context, ID)
     elif context.document.is_static and has_tags(context.robots.data):
         yield from _dead_tags(context)

@@ -27,11 +27,9 @@ from robots_hook.config.names import base_name, folders_above
 from robots_hook.lint.advice import Diagnostic, Label, proof, remedy
 from robots_hook.lint.rule import Example, LintRule, Phase, RuleContext
 from robots_hook.lint.rules._losses import giving_way_to_the_loss
-from robots_hook.lint.rules._unread import unchecked_code, unread_parts
 from robots_hook.lint.violation import Obstacle, TooLong, Violation
 from robots_hook.quoting import code, command_line, count
 from robots_hook.readers.document import Origin
-from robots_hook.readers.external import Served
 from robots_hook.robots.protocol.groups import rule_on
 from robots_hook.robots.protocol.lines import RULE_KEYS, SIGNAL_KEYS, Line
 from robots_hook.robots.protocol.markup import RECORD, page_tag
@@ -52,8 +50,12 @@ _SLIPPED_NAMES = {
 
 def find(context: RuleContext) -> Iterator[Violation]:
     if context.document.origin is Origin.PROGRAM:
+        from robots_hook.lint.rules._unread import unread_parts
+
         yield from unread_parts(context, ID)
     elif context.document.is_text_in_code:
+        from robots_hook.lint.rules._unread import unchecked_code
+
         yield from unchecked_code(context, ID)
     if found := _wrong_format(context):
         what, line, advice = found
@@ -63,7 +65,7 @@ def find(context: RuleContext) -> Iterator[Violation]:
         return
     yield from _wrong_name(context)
     yield from _oversized(context)
-    if isinstance(context.document, Served) and context.document.redirects > FOLLOWED_REDIRECTS:
+    if context.document.redirects > FOLLOWED_REDIRECTS:
         diagnostic = Diagnostic(
             f"the file is behind {context.document.redirects} redirects; a crawler may give "
             "up after "
@@ -84,7 +86,7 @@ def _wrong_format(context: RuleContext) -> tuple[str, Line | None, str] | None:
     if data.startswith(b"version https://git-lfs."):
         advice = "take it out of LFS: `git lfs untrack`, then `git add --renormalize`"
         return "is a Git LFS pointer, not the rules themselves", robots.lines[0], advice
-    served = context.document if isinstance(context.document, Served) else None
+    served = context.document if context.document.is_served else None
     if served and not page_tag(robots):
         said = [line for line in robots.lines if line.content.strip()]
         if said and not any(re.match(RECORD, line.text) or line.key in RULE_KEYS for line in said):

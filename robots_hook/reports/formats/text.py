@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from robots_hook.lint.results.records import FileReport, Report, SiteReport
 from robots_hook.quoting import command_line, count, visible
-from robots_hook.reports import sentences, site_table
+from robots_hook.reports import sentences
 from robots_hook.reports.changes import diff_lines
 from robots_hook.reports.diagnostics import brief, diagnostic
 from robots_hook.reports.lead import alarm
@@ -38,6 +38,8 @@ def render(report: Report, style: Style) -> str:
 
 
 def _sites(report: Report, style: Style) -> str:
+    from robots_hook.reports import site_table
+
     rows = [site_table.HEADING, *map(site_table.site_row, report.sites)]
     blocks = [
         [f"{count(len(report.sites), 'site')}, checked on {report.date}", *table(rows, style)],
@@ -55,15 +57,15 @@ def _sites(report: Report, style: Style) -> str:
 
 def _site(report: Report, site: SiteReport, style: Style) -> list[list[str]]:
     """What there is to say of one listed site. Of one that passes, usually nothing."""
+    from robots_hook.reports.site_table import evidence
+
     blocks = []
     if site.doubt:
         blocks.append(style.wrap(site.doubt, style.paint("not proved", "error") + ": ", 2))
     if site.has_news or style.verbose:
         blocks += _file(report, site.file, style)
     if style.verbose:
-        blocks.append(
-            [line for text in site_table.evidence(site) for line in style.wrap(text, "- ")]
-        )
+        blocks.append([line for text in evidence(site) for line in style.wrap(text, "- ")])
     return [block for block in blocks if block]
 
 

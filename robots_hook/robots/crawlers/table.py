@@ -141,7 +141,8 @@ def run_by(operator: str) -> dict[str, Crawler]:
 def serving(purpose: str) -> dict[str, Crawler]:
     """The crawlers of a purpose. The best known of those that are made for it come first."""
     own = [key for key, crawler in known().items() if crawler.has_role(PURPOSES[purpose])]
-    of_search = [key for key in SEARCH_CRAWLERS if is_search_first(key, purpose)]
+    with_other_uses = [key for key, crawler in known().items() if crawler.also_serves]
+    of_search = [key for key in with_other_uses if is_search_first(key, purpose)]
     return {key: known()[key] for key in (*own[:_LEADING], *of_search, *own[_LEADING:])}
 
 
