@@ -232,7 +232,7 @@ main(["check"])
 print(*sys.modules, file=sys.stderr)
 """
 UNNEEDED = (
-    r"tree_sitter|_quickjs|yaml|git$|pygments|difflib|robots_hook\.(deployment|config\.(reader|loosening)"
+    r"tree_sitter|_quickjs|yaml|pygments|difflib|robots_hook\.(deployment|config\.(reader|loosening)"
     r"|readers\.(programs|templates|strings|generated)|lint\.promises\.(?!coverage)"
     r"|lint\.fixes\.(fixer|proof|tidying)|lint\.results\.(audit|own_language)|sites\.frameworks\.(?!_))"
 )
@@ -266,11 +266,9 @@ def test_heavy_modules_are_imported_only_where_they_pay(site):
 
     site.commit({".robots-hook.toml": 'exclude = ["tests"]'})
     site.stage({"a": "a"})
-    assert not {"git", "unidiff", "robots_hook.lint.results.judge"} & imported()
+    assert not {"unidiff", "robots_hook.lint.results.judge"} & imported()
     site.stage({"robots.txt": SOUND})
-    assert "robots_hook.lint.results.judge" in imported() and "git" not in imported()
-    site.stage({f"{n}/robots.txt": SOUND for n in range(30)})
-    assert "git" in imported()
+    assert "robots_hook.lint.results.judge" in imported() and "unidiff" not in imported()
 
 
 def test_git_s_own_reason_for_refusing_a_bare_repository_is_shown(folder):

@@ -3,9 +3,11 @@
 import os
 import re
 import subprocess
+import weakref
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from robots_hook import limits
 from robots_hook.errors import CheckError
@@ -22,8 +24,6 @@ REPOSITORY_VARIABLES = (
 )
 # Editors that call git set these, hooks inherit them, and they change what a pathspec means.
 _PLAIN_PATHSPECS = {f"GIT_{kind}_PATHSPECS": "0" for kind in ("LITERAL", "GLOB", "NOGLOB", "ICASE")}
-# A run that reads more objects than this is likely to read many, and to repay GitPython's import.
-_SINGLE_READS = 12
 _IDS_PER_COMMAND = 450  # which fit a command line on Windows too
 _BYTES = {"LC_ALL": "C"}  # a search by letters of the locale is several times slower
 
@@ -57,14 +57,52 @@ class GitProcess:
             raise self._git.failure(self._command, result)
         return result.output
 
-    def limited_output(self) -> bytes | None:
-        """The output, cut one byte past the size limit. None where the command fails."""
-        with self._process as process:
-            data = process.stdout.read(limits.FILE_BYTES + 1) if process.stdout else b""
-            if len(data) > limits.FILE_BYTES:
-                process.kill()
-                return data
-            return None if self.result().status else data
+
+class _BlobReader:
+    """One `git cat-file --batch`, which gives any number of blobs."""
+
+    def __init__(self, folder: str, env: Mapping[str, str]) -> None:
+        pipe = subprocess.PIPE
+        self._process = subprocess.Popen(
+            ("git", "cat-file", "--batch"),
+            cwd=folder,
+            env=env,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=subprocess.DEVNULL,
+        )
+        self._close = weakref.finalize(self, _end, self._process)
+
+    @property
+    def is_open(self) -> bool:
+        return self._close.alive
+
+    def read(self, object_id: str) -> bytes | None:
+        """A blob, cut one byte past the size limit. None where it is missing or damaged."""
+        questions, answers = self._process.stdin, self._process.stdout
+        assert questions and answers
+        questions.write(f"{object_id}\n".encode())
+        questions.flush()
+        header = answers.readline().split()  # the id, the type and the size
+        if header[1:2] != [b"blob"]:
+            self._close()
+            return None
+        size = int(header[2])
+        if size > limits.FILE_BYTES:
+            start = answers.read(limits.FILE_BYTES + 1)
+            self._close()
+            return start
+        data = answers.read(size)
+        if answers.read(1) != b"\n":
+            self._close()
+            return None
+        return data
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    """Close a command's pipes, which ends it, and wait for that."""
+    with suppress(OSError), process:
+        pass
 
 
 class Git:
@@ -77,8 +115,7 @@ class Git:
             hidden = ["GIT_DIR"]
         self._env = {key: os.environ[key] for key in os.environ if key not in hidden}
         self._env |= _PLAIN_PATHSPECS
-        self._reads = 0
-        self._batch: Any = None
+        self._reader: _BlobReader | None = None
 
     def start(self, *arguments: str, env: Mapping[str, str] | None = None) -> GitProcess:
         return GitProcess(self, arguments, {**self._env, **(env or {})})
@@ -97,36 +134,12 @@ class Git:
 
     def blob(self, object_id: str, path: str) -> bytes:
         """An object's bytes, cut one past the size limit."""
-        self._reads += 1
-        # GitPython's reader refuses SHA-256 ids, and cannot hide the variables of a hook.
-        if self._reads <= _SINGLE_READS or len(object_id) != 40 or self._is_foreign:
-            data = self._single_blob(object_id)
-        else:
-            data = self._blob_from_batch(object_id)
+        if not self._reader or not self._reader.is_open:
+            self._reader = _BlobReader(self.folder, self._env)
+        data = self._reader.read(object_id)
         if data is None:
             raise CheckError(f"cannot read {path}: git object {object_id} is missing or damaged")
         return data
-
-    def _blob_from_batch(self, object_id: str) -> bytes | None:
-        """Read through the processes that GitPython keeps. An oversized blob is only begun.
-
-        Only its command wrapper is used: its object model misreads `GIT_INDEX_FILE`, index
-        version 4 and split indexes.
-        """
-        if self._batch is None:
-            from git import Git as Wrapper
-
-            self._batch = Wrapper(self.folder)
-        try:
-            if self._batch.get_object_header(object_id)[2] <= limits.FILE_BYTES:
-                _, _, size, data = self._batch.get_object_data(object_id)
-                return data if len(data) == size else None
-        except (ValueError, OSError):
-            self._batch = None
-        return self._single_blob(object_id)
-
-    def _single_blob(self, object_id: str) -> bytes | None:
-        return self.start("cat-file", "blob", object_id).limited_output()
 
     def grep(self, pattern: str, where: str) -> list[str]:
         """The text files that hold a pattern, in a revision or where an option says."""
