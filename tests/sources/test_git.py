@@ -302,3 +302,11 @@ def test_a_partial_clone_fetches_its_files_at_once_for_a_deletion(repo, words):
         repo.git("rm", "-q", "robots.txt", cwd="clone")
     assert repo.check(*words, cwd="clone").errors == [("robots.txt", "file-removed")]
     assert len(list((repo.path / "clone/.git/objects/pack").glob("*.pack"))) < 10
+
+
+def test_a_static_edit_starts_git_five_times(repo, folder):
+    repo.commit({"robots.txt": BASE})
+    repo.stage({"robots.txt": SOUND})
+    assert repo.hook("check", env={"GIT_TRACE": str(folder.path / "trace")}).status == 0
+    commands = re.findall(r"built-in: git (\S+)", folder.read("trace"))
+    assert sorted(commands) == ["cat-file", "diff-index", "ls-files", "ls-tree", "rev-parse"]

@@ -44,6 +44,8 @@ class Stored(Snapshot):
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
         self.entries: dict[str, Entry] = {}
+        # The other side of a diff, which knows each changed path. All others are as they are here.
+        self.later: Stored | None = None
         self._is_complete = False
         self._questions = 0
         self._contents: dict[str, bytes] = {}
@@ -82,15 +84,19 @@ class Stored(Snapshot):
         ]
 
     def look_up(self, paths: Sequence[str]) -> None:
-        unknown = [path for path in paths if path not in self.entries]
-        asked = [path for path in unknown if path not in (".", "")]
-        listed = self._ask(asked) if asked else {}
-        self.entries.update({path: listed.get(path, ABSENT) for path in unknown})
+        unknown = [path for path in paths if path not in self.entries and path not in (".", "")]
+        if self._is_complete or not unknown:
+            return
+        listed = self._ask(unknown)
+        for path in unknown:
+            entry = self.entries[path] = listed.get(path, ABSENT)
+            if self.later:
+                self.later.entries.setdefault(path, entry)
 
     def entry(self, path: str) -> Entry:
         if path not in self.entries:
             self.look_up([path])
-        return self.entries[path]
+        return self.entries.get(path, ABSENT)
 
     def kind(self, path: str) -> str | None:
         return _KINDS.get(self.entry(path).mode)
@@ -110,11 +116,7 @@ class Stored(Snapshot):
         return self.entries
 
     def holding(self, folders: Sequence[str], names: Sequence[str]) -> list[str]:
-        paths = [folder + name for folder in folders for name in names]
-        if not self._is_complete and not all(path in self.entries for path in paths):
-            self._ask(paths)
-        if not self._is_complete:
-            self.entries = dict.fromkeys(paths, ABSENT) | self.entries
+        self.look_up(paths := [folder + name for folder in folders for name in names])
         return [path for path in paths if path in self.entries and self.holds(path)]
 
     def containing(self, pattern: str, paths: Sequence[str] | None = None) -> list[str]:
@@ -313,6 +315,8 @@ def read_commit_diffs(output: bytes) -> list[tuple[str, dict[str, tuple[Entry, E
 def read_raw_diff(output: bytes, before: Stored, after: Snapshot) -> Parent:
     fields = split_paths(output)
     changed = {}
+    if isinstance(after, Stored):
+        before.later = after
     for facts, path in zip(fields[::2], fields[1::2], strict=True):
         before.entries[path], new, status = read_raw_facts(facts)
         if isinstance(after, Stored):
