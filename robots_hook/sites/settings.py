@@ -1,6 +1,5 @@
 """A framework's settings: the values that its configuration exports in production."""
 
-import json
 import posixpath
 from collections.abc import Mapping, Sequence
 from enum import Enum
@@ -83,12 +82,16 @@ def as_prefix(folder: str) -> str:
 
 def question(start: str, key: str) -> str:
     """The JavaScript that gives one setting as JSON."""
+    import json
+
     keys = json.dumps(key.split("."))
     return f"async (exports, tools) => tools.setting(await ({start})(exports, tools), {keys})"
 
 
 def common_value(answers: Sequence[str]) -> Any:
     """The value on which all of production's runs agree."""
+    import json
+
     return json.loads(answers[0]) if len(set(answers)) == 1 else NOT_READ
 
 
