@@ -61,6 +61,16 @@ def test_help_has_examples(folder, command):
     assert f"examples:\n  robots-hook {command}" in folder.hook(command, "--help").out
 
 
+@pytest.mark.parametrize("command", COMMANDS)
+def test_the_usage_is_one_line_that_names_each_argument(folder, command):
+    text = folder.hook(command, "--help").out
+    usage, empty = text.splitlines()[:2]
+    arguments = re.findall(
+        r"(?m)^  ([A-Z]+)\b", text.partition("positional arguments:")[2].partition("\n\n")[0]
+    )
+    assert list(dict.fromkeys(re.findall("[A-Z]+", usage))) == arguments and not empty
+
+
 @pytest.mark.parametrize("words", [[], ["chek"], ["check", "--nope"]])
 def test_a_usage_error_is_exit_2(folder, words):
     result = folder.hook(*words)

@@ -8,6 +8,7 @@ from robots_hook.commands.cli import options
 from robots_hook.commands.cli.reporting import conclude
 from robots_hook.commands.work.audit import audit
 
+USAGE = "[options] [SOURCE ...]"
 EXAMPLES = ("", "public/robots.txt", "https://example.com")
 
 

@@ -9,6 +9,7 @@ from robots_hook.commands.cli.reporting import conclude
 from robots_hook.commands.work.check import check
 from robots_hook.errors import CheckError
 
+USAGE = "[options] [PATH ...]"
 EXAMPLES = (
     "",
     "--base origin/main --format markdown",

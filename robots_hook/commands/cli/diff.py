@@ -11,6 +11,7 @@ from robots_hook.commands.work.report import report_on
 from robots_hook.errors import CheckError
 from robots_hook.quoting import code, listing
 
+USAGE = "[options] [PATH ...]"
 EXAMPLES = ("--worktree", "--old HEAD~1:public/robots.txt --new public/robots.txt")
 
 

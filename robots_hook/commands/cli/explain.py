@@ -16,6 +16,7 @@ from robots_hook.commands.explain.verdicts import explain, explain_every_group
 from robots_hook.commands.work.current_site import read_the_one_source
 from robots_hook.robots.protocol.patterns import looks_like_url
 
+USAGE = "[options] TOKEN [URL ...]"
 EXAMPLES = (
     "GPTBot /admin/ /blog/",
     "/search",

@@ -10,6 +10,7 @@ from robots_hook.commands.cli.reporting import conclude
 from robots_hook.commands.work.fix import plan_fixes, write
 from robots_hook.sources.writing import unified_diff
 
+USAGE = "[options] [PATH ...]"
 EXAMPLES = ("--diff", "public/robots.txt", "--tidy --diff")
 
 

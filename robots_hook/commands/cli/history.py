@@ -27,6 +27,7 @@ from robots_hook.sources.git.history import Revision, Version
 from robots_hook.sources.git.repository import Repository
 from robots_hook.sources.git.snapshots import Tree
 
+USAGE = "[options] [PATH]"
 EXAMPLES = ("", "public/robots.txt --token GPTBot --url /admin/")
 
 

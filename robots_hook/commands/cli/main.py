@@ -92,6 +92,7 @@ def _dispatch(words: list[str]) -> int:
     examples = [f"  robots-hook {name} {example}".rstrip() for example in command.EXAMPLES]
     parser = _parser_for(words)(
         prog=f"robots-hook {name}",
+        usage=f"%(prog)s {command.USAGE}",
         description=command.__doc__,
         epilog="\n".join(["examples:", *examples]),
         formatter_class=_help_formatter,

@@ -15,6 +15,7 @@ from robots_hook.commands.work.named import is_url
 from robots_hook.errors import CheckError
 from robots_hook.quoting import code, listing
 
+USAGE = "[options] [SOURCE ...]"
 EXAMPLES = ("", "--format html > policy.html", "https://example.com", "--sites sites.toml")
 _WIDEST = 240  # a wide terminal has room for more sources side by side
 

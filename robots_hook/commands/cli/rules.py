@@ -11,6 +11,7 @@ from robots_hook.lint.violation import SEVERITIES
 from robots_hook.quoting import code, nearest
 from robots_hook.reports.rule_pages import render_rules
 
+USAGE = "[options] [ID]"
 EXAMPLES = ("", "dropped-disallow")
 
 

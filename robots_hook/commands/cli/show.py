@@ -20,6 +20,7 @@ from robots_hook.readers.external import Served
 from robots_hook.sources.disk import find_root
 from robots_hook.sources.writing import save
 
+USAGE = "[options] [SOURCE]"
 EXAMPLES = (
     "",
     "app/robots.ts",

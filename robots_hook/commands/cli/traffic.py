@@ -16,6 +16,7 @@ from robots_hook.errors import CheckError
 from robots_hook.lint.load import load_readable
 from robots_hook.lint.rules import all_rules
 
+USAGE = "[options] LOG [LOG ...]"
 EXAMPLES = ("access.log access.log.1.gz", "- --file https://example.com")
 
 

@@ -14,6 +14,7 @@ from robots_hook.deployment.target import Target
 from robots_hook.errors import CheckError
 from robots_hook.lint.results.records import Report
 
+USAGE = "[options] [URL]"
 EXAMPLES = (
     "https://example.com",
     "https://example.com --crawlers",
