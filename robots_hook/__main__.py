@@ -1,3 +1,3 @@
-from robots_hook.commands.cli.main import main_then_exit
+from robots_hook.commands.cli.process import run
 
-main_then_exit()
+raise SystemExit(run())

@@ -3,7 +3,6 @@
 To start Python, import the package and compile its patterns takes longer than most checks do.
 """
 
-import gc
 import io
 import os
 import signal
@@ -52,14 +51,12 @@ def _written(stream):
 @contextmanager
 def _restoring_the_process():
     """Undo what the command sets up for a process that is about to end."""
-    environment, thresholds = dict(os.environ), gc.get_threshold()
+    environment = dict(os.environ)
     handlers = {number: signal.getsignal(number) for number in SIGNALS}
     try:
         yield
     finally:
         os.environ.clear()
         os.environ.update(environment)
-        gc.unfreeze()
-        gc.set_threshold(*thresholds)
         for number, handler in handlers.items():
             signal.signal(number, handler)

@@ -165,3 +165,13 @@ def test_shared_code_knows_no_rules_id():
         nodes = ast.walk(ast.parse(path.read_text()))
         texts = {node.value for node in nodes if isinstance(node, ast.Constant)}
         assert texts.isdisjoint(rule_ids()), path
+
+
+def test_the_quick_end_of_the_process_still_cleans_up(folder):
+    program = (
+        "import atexit, sys\nfrom robots_hook.commands.cli.process import as_whole_process\n"
+        "def work():\n    atexit.register(open, 'cleaned', 'w')\n    return 1\n"
+        "sys.exit(as_whole_process(work))"
+    )
+    assert folder.run(sys.executable, "-c", program).status == 1
+    assert (folder.path / "cleaned").exists()

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import re
 
-_UNKNOWN = re.compile("\ufdd0([^\ufdd0\ufdd1]*)\ufdd1")
-_PLACE = re.compile("\ufdd2([^\ufdd2\ufdd3\r\n]*)\ufdd3")
+_UNKNOWN = "\ufdd0([^\ufdd0\ufdd1]*)\ufdd1"
+_PLACE = "\ufdd2([^\ufdd2\ufdd3\r\n]*)\ufdd3"
 WHOLE_PROPERTY = "\ufdd4"  # the line stands for a list of any length
 NOT_READ = "\ufdd5"  # in an unknown's name: it stands for code that we do not understand
 UNSERVED = "\ufdd6"  # in a comment: the rest says why crawlers do not get a part of the source
@@ -28,16 +28,16 @@ def name_of(value: str) -> str:
 
 
 def unknowns_in(text: str) -> list[str]:
-    return _UNKNOWN.findall(text)
+    return re.findall(_UNKNOWN, text)
 
 
 def is_unknown(value: object) -> bool:
-    return isinstance(value, str) and bool(_UNKNOWN.fullmatch(value))
+    return isinstance(value, str) and bool(re.fullmatch(_UNKNOWN, value))
 
 
 def may_equal(text: str, other: str) -> bool:
     """Whether some values of its unknowns would make a text equal to another."""
-    first, *parts = _UNKNOWN.split(text)[::2]
+    first, *parts = re.split(_UNKNOWN, text)[::2]
     if not parts:
         return text == other
     if not other.startswith(first):
@@ -56,11 +56,11 @@ def place_mark(token: object) -> str:
 
 
 def places_in(text: str) -> list[str]:
-    return _PLACE.findall(text)
+    return re.findall(_PLACE, text)
 
 
 def without_places(text: str) -> str:
-    return _PLACE.sub("", text)
+    return re.sub(_PLACE, "", text)
 
 
 def without_marks(text: str) -> str:
@@ -76,4 +76,4 @@ def placeholder(expression: str) -> str:
 
 
 def with_placeholders(text: str) -> str:
-    return without_marks(_UNKNOWN.sub(lambda found: placeholder(found[1]), text))
+    return without_marks(re.sub(_UNKNOWN, lambda found: placeholder(found[1]), text))

@@ -1,10 +1,8 @@
-"""The entry point, and the one place where errors become messages and exit statuses."""
+"""The command line, and the one place where errors become messages and exit statuses."""
 
 from __future__ import annotations
 
 import argparse
-import atexit
-import gc
 import os
 import signal
 import sys
@@ -42,19 +40,6 @@ examples:
 exit status: 0 passed, 1 an error was found, 2 the check could not be done"""
 
 
-def main_then_exit() -> NoReturn:
-    """Run as a program. It ends without Python's taking apart of each module, which is slow."""
-    status: int | None = None
-
-    def end() -> None:
-        if status is not None:
-            os._exit(status)  # `show` and `warn` leave nothing in a buffer
-
-    atexit.register(end)  # the first to register runs last, after every clean-up
-    status = main()
-    sys.exit(status)
-
-
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     return guarded(lambda: _dispatch(words))
@@ -62,7 +47,6 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def guarded(work: Callable[[], int]) -> int:
     prepare_streams()
-    gc.set_threshold(1_000_000)  # a large file is many small objects, and next to no cycles
     # As with Ctrl-C, temporary files and child processes are cleaned up on the way out.
     for name in ("SIGTERM", "SIGHUP", "SIGQUIT"):
         number = getattr(signal, name, None)

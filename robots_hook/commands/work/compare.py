@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from robots_hook.commands.work.named import not_a_generator
 from robots_hook.commands.work.notes import CONFLICT_NOTE
 from robots_hook.commands.work.scope import Scope
 from robots_hook.config.names import base_name, is_script, may_be_generator
@@ -314,6 +313,8 @@ class Comparer:
                 and not may_be_generator(path)
                 and change.after.kind(path)
             ):
+                from robots_hook.commands.work.named import not_a_generator
+
                 raise not_a_generator(path)
             return None
         notes = []
