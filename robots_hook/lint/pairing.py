@@ -54,6 +54,8 @@ def counterparts(output: Output, after: Document | None, before: Document | None
         return [own or max(candidates, key=partial(_shared_lines, output))]
     best = max(map(likeness, candidates))
     alike = [old for old in candidates if likeness(old) == best]
+    if len(alike) == 1:
+        return alike
     return sorted(alike, key=lambda old: (old.data != output.data, -_shared_lines(output, old)))
 
 

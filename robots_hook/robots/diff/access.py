@@ -59,9 +59,8 @@ def say_the_same(search: Search, one: Policy, other: Policy) -> bool:
 def _each_opening(search: Search, old: RuleSet, new: RuleSet) -> Iterator[Opening]:
     # A verdict can differ only where the rule that decides on one side is absent from the other.
     search.meter.spend(4 + (len(old.rules) + len(new.rules)) // 16)
-    shut_out = not new.allows and any(rule.is_blanket for rule in new.disallows)
-    if shut_out:
-        return
+    if new.blanket_disallows and not new.allows:
+        return  # it is shut out
     for disallow in old.disallows:
         if disallow in new.rules:
             continue
@@ -70,10 +69,12 @@ def _each_opening(search: Search, old: RuleSet, new: RuleSet) -> Iterator[Openin
             yield Opening(url, disallow, search.decide(new, url))
         else:
             yield from _behind_lost_disallow(search, old, new, disallow)
+    # A Disallow that stays is in both sets, and the smaller one is quicker to look through.
+    smaller, larger = sorted((old, new), key=lambda rules: len(rules.disallows))
     for allow in new.allows:
         if allow not in old.rules:
-            for disallow in search.near(old, allow.glob, allow=False):
-                if allow > disallow and disallow in new.rules:
+            for disallow in search.near(smaller, allow.glob, allow=False):
+                if allow > disallow and disallow in larger.rules:
                     yield from _between(search, old, new, disallow, allow)
 
 

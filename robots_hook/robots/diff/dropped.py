@@ -43,7 +43,7 @@ def inherited(search: Search, wildcard: Policy, policy: Policy) -> InheritedRule
 
 
 def without_blanket_disallow(search: Search, rules: RuleSet) -> RuleSet:
-    return ruleset(rule for rule in rules.rules if rule.allow or not rule.is_blanket)
+    return ruleset(rules.rules - rules.blanket_disallows) if rules.blanket_disallows else rules
 
 
 def not_dropped(search: Search, then: InheritedRules) -> Demand:
@@ -59,7 +59,7 @@ def not_dropped(search: Search, then: InheritedRules) -> Demand:
 
 def drops(search: Search, now: InheritedRules) -> tuple[Drop, ...]:
     """Find a dropped URL for each `*` Disallow that has one."""
-    if not now.own.allows and any(rule.is_blanket for rule in now.own.disallows):
+    if not now.own.allows and now.own.blanket_disallows:
         return ()
     search.meter.spend(len(now.wildcard.rules) // 16)
     missing = [rule for rule in now.wildcard.disallows if rule not in now.own.rules]

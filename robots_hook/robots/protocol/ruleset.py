@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cached_property
+from operator import attrgetter
 from weakref import WeakValueDictionary
 
 from robots_hook.limits import Meter
@@ -23,8 +24,13 @@ class RuleSet:
 
     @cached_property
     def disallows(self) -> list[Rule]:
-        # Plain tuples sort several times faster than named ones.
-        return sorted((rule for rule in self.rules if not rule.allow), key=tuple)
+        # Two sorts by one field each take half as long as one by the whole rule.
+        by_glob = sorted((rule for rule in self.rules if not rule.allow), key=attrgetter("glob"))
+        return sorted(by_glob, key=attrgetter("length"))
+
+    @cached_property
+    def blanket_disallows(self) -> set[Rule]:
+        return {rule for rule in self.disallows if rule.is_blanket}
 
     @cached_property
     def allow_index(self) -> HeadIndex:
