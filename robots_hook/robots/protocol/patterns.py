@@ -12,7 +12,9 @@ ALWAYS_ALLOWED = "/robots.txt"
 
 _UNRESERVED = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~"
 PATH_CHARACTERS = _UNRESERVED + "!$&'()+,;=:@/?[]"
-_TO_RESPELL = re.compile(f"%[0-9A-Fa-f]{{2}}|[^{re.escape(PATH_CHARACTERS)}%*]+")
+_PLAIN = re.escape(PATH_CHARACTERS + "*")
+# An escape, or a run of other characters. One class comes first, since that is quick to search for.
+_TO_RESPELL = re.compile(f"[^{_PLAIN}](?:(?<=%)[0-9A-Fa-f]{{2}}|(?<!%)[^{_PLAIN}%]*)")
 # `example.com` is a host and `index.html` a file; before a `/`, any dotted name is a host.
 _BARE_HOST = (
     r"(?i)(?:[\w-]+\.)+[\w-]+(?::\d+)?/|(?:localhost|www\.[\w.-]+|[\w.-]+:\d+"
