@@ -20,8 +20,10 @@ changes, and no change of the rules can be seen.
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
+from operator import attrgetter
 
 from robots_hook.config.names import base_name, folders_above
 from robots_hook.lint.advice import Diagnostic, Label, proof, remedy
@@ -38,6 +40,7 @@ from robots_hook.robots.protocol.tokens import EVERYONE
 
 ID = "unreadable-file"
 FOLLOWED_REDIRECTS = 5
+_SAYING = attrgetter("key", "value")  # of a line, wherever it stands
 _SLIPPED_NAMES = {
     *("robot.txt", "robtos.txt", "robost.txt", "robotos.txt", "robbots.txt", "robots_txt"),
     *(
@@ -129,12 +132,9 @@ def _late_lines(robots: Robots) -> list[Line]:
     """The lines of groups that end past the byte at which a crawler may stop."""
     if len(robots.data) <= PARSED_BYTES:
         return []
+    first = bisect_right(robots.lines, PARSED_BYTES, key=lambda line: line.offset + len(line.text))
     keys = RULE_KEYS | SIGNAL_KEYS | {"user-agent"}
-    return [
-        line
-        for line in robots.lines
-        if line.offset + len(line.text) > PARSED_BYTES and line.key in keys
-    ]
+    return [line for line in robots.lines[first:] if line.key in keys]
 
 
 def _oversized(context: RuleContext) -> Iterator[Violation]:
@@ -144,11 +144,14 @@ def _oversized(context: RuleContext) -> Iterator[Violation]:
         return
     earlier: Counter[tuple[str, str]] = Counter()
     for parent in context.unwaived_earlier(ID, EVERYONE):
-        earlier |= Counter((line.key, line.value) for line in _late_lines(parent.robots))
+        counted: Counter[tuple[str, str]] = Counter(map(_SAYING, _late_lines(parent.robots)))
+        earlier = earlier | counted if earlier else counted
     fresh = []
     for line in late:
-        earlier[line.key, line.value] -= 1
-        if earlier[line.key, line.value] < 0:
+        saying = _SAYING(line)
+        if unmet := earlier.get(saying):
+            earlier[saying] = unmet - 1
+        else:
             fresh.append(line)
     lines = fresh or late
     first = next((line for line in lines if line.key != "user-agent"), lines[0])
