@@ -66,6 +66,8 @@ def _batches(
     no_longer_waived: frozenset[str],
     meant: frozenset[Rule],
 ) -> list[Batch]:
+    if not (earlier or waived or meant):  # all are alike, and they may be very many
+        return [Batch(search.once(Drops, search.once(drops, now), False), False, None)]
     new = {drop.disallow: drop for drop in search.once(new_drops, now, earlier)}
     alike: dict[tuple[bool, str | None, bool], list[Drop]] = {}
     for drop in search.once(drops, now):
@@ -89,7 +91,7 @@ def copying_plan(context: RuleContext, key: str, dropped: Drops) -> Plan:
 
 
 def _plan(search: Search, now: InheritedRules, dropped: Drops, kept: frozenset[str]) -> Plan:
-    disallows = (drop.disallow for drop in search.once(drops, now))
+    disallows = (drop.disallow for drop in search.once(drops, now)) if kept else ()
     to_stay_open = frozenset(rule for rule in disallows if rule.glob in kept)
     return plan(search, now, dropped.found, to_stay_open)
 

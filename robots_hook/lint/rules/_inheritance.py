@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Set
 
 from robots_hook.lint.exemptions import exemption
 from robots_hook.lint.rule import RuleContext
@@ -44,6 +44,16 @@ def _replaced_rules(context: RuleContext, key: str) -> Collection[Rule]:
 def wildcard_line(context: RuleContext, rule: Rule) -> Line:
     """The line of a rule that a group was meant to inherit. It may be in the previous text."""
     return context.robots.wildcard.line_of.get(rule) or context.previous.wildcard.line_of[rule]
+
+
+def wildcard_lines(context: RuleContext, rules: Set[Rule]) -> dict[Rule, Line]:
+    """The same for many rules, in the order of their lines."""
+    current = context.robots.wildcard.line_of
+    found = {rule: line for rule, line in current.items() if rule in rules}
+    if len(found) == len(rules):
+        return found
+    every = ((rule, wildcard_line(context, rule)) for rule in rules)
+    return dict(sorted(every, key=lambda pair: pair[1].number))
 
 
 def maybe_meant(context: RuleContext, key: str) -> InheritedRules | None:

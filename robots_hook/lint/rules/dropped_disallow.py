@@ -39,7 +39,7 @@ from robots_hook.lint.harm import Consequence, Harm
 from robots_hook.lint.rule import Example, Fix, LintRule, RuleContext
 from robots_hook.lint.rules._allow_lists import describe_allow_list, unlisted_url
 from robots_hook.lint.rules._drops import Batch, Drops, batches_of, copying_plan
-from robots_hook.lint.rules._inheritance import all_but_dropped, wildcard_line
+from robots_hook.lint.rules._inheritance import all_but_dropped, wildcard_line, wildcard_lines
 from robots_hook.lint.violation import Violation, tokens_of
 from robots_hook.quoting import code, listing
 from robots_hook.robots.crawlers.table import never_reads_wildcard
@@ -100,9 +100,10 @@ def describe(context: RuleContext, violations: Sequence[Violation]) -> Diagnosti
     cause = violations[0].cause
     if not isinstance(cause, Drops):
         return describe_allow_list(context, tokens)
-    found = [(wildcard_line(context, drop.disallow), drop.url) for drop in cause.found]
-    found.sort(key=lambda pair: pair[0].number)
-    urls = [url for _, url in found]
+    url_of = {drop.disallow: drop.url for drop in cause.found}
+    lines = wildcard_lines(context, url_of.keys())
+    urls = [url_of[rule] for rule in lines]
+    found = list(zip(lines.values(), urls, strict=True))
     policy = context.robots.policy(tokens[0])
     own = policy.cite(policy.rules.decide(urls[0]))
     because = f"{code(own.record)} ({naming.where(own)})" if own else "default: no rule matches it"
@@ -115,16 +116,17 @@ def describe(context: RuleContext, violations: Sequence[Violation]) -> Diagnosti
     gap = [line.value for line, _ in found] if cause.may_be_meant and len(found) <= 3 else []
     waiver = naming.waiver(" ".join([ID, *gap]))
     ways = waiver if context.output.holds_unknown(found[0][0]) else f"{allow} or {waiver}"
-    current = set(context.robots.wildcard.line_of.values())
-    verb = "disallows" if found[0][0] in current else "disallowed"
-    closes = "closes" if found[0][0] in current else "closed"
+    current = context.robots.wildcard.line_of
+    verb, closes = (
+        ("disallows", "closes") if next(iter(lines)) in current else ("disallowed", "closed")
+    )
     return Diagnostic(
         f"{naming.who(tokens)} may fetch {what}, which `*` {verb}",
         [
             *(
-                Label(line, "only for crawlers without a group", False, line not in current)
-                for line, _ in found
-                if line in current or context.earlier
+                Label(line, "only for crawlers without a group", False, rule not in current)
+                for rule, line in lines.items()
+                if context.earlier or rule in current
             ),
             *(Label(context.robots.agents[key], replaces) for key in tokens),
         ],
@@ -212,8 +214,7 @@ def _only_repeats_wildcard(context: RuleContext, policy: Policy) -> bool:
 
 def _contents(context: RuleContext, copies: frozenset[Rule]) -> list[str]:
     context.search.meter.spend(2 * len(copies))
-    lines = [wildcard_line(context, rule) for rule in copies]
-    return [line.content for line in sorted(lines, key=lambda line: line.number)]
+    return [line.content for line in wildcard_lines(context, copies).values()]
 
 
 def fix(context: RuleContext, violations: Sequence[Violation]) -> list[Edit]:

@@ -237,9 +237,7 @@ def _newly_blocked(parent: RuleContext, context: RuleContext) -> Iterator[Violat
             continue
         before, after = parent.robots.policy(key).rules, context.robots.policy(key)
         was_open = search.allowed(before).throughout
-        for rule in after.rules.disallows:
-            if not rule.is_blanket:
-                continue
+        for rule in after.rules.blanket_disallows:
             demands = search.decided_by(after.rules, rule), was_open
             # The home page, or else the site at large where an Allow keeps the home page open.
             if url := search.example("/", *demands) or search.example("/*", *demands):

@@ -39,9 +39,9 @@ def is_narrower(rule: Rule | None, other: Rule | None) -> bool:
     """Whether a rule says better than another what opens or closes, where both decide a URL."""
     if not rule or not other:
         return bool(rule)
-    if rule.is_blanket or other.is_blanket:
-        return not rule.is_blanket
-    return matches(other.glob, probe(rule.glob))
+    if rule.is_blanket:
+        return False
+    return other.is_blanket or matches(other.glob, probe(rule.glob))
 
 
 class Change(NamedTuple):

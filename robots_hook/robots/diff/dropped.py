@@ -43,7 +43,8 @@ def inherited(search: Search, wildcard: Policy, policy: Policy) -> InheritedRule
 
 
 def without_blanket_disallow(search: Search, rules: RuleSet) -> RuleSet:
-    return ruleset(rules.rules - rules.blanket_disallows) if rules.blanket_disallows else rules
+    blankets = rules.blanket_disallows
+    return ruleset(rules.rules.difference(blankets)) if blankets else rules
 
 
 def not_dropped(search: Search, then: InheritedRules) -> Demand:

@@ -39,7 +39,7 @@ def _repeated(lines: Iterable[Line]) -> Iterator[Line]:
 def _below_a_closed_site(search: Search, robots: Robots, block: Block) -> Iterator[Line]:
     """The copies of `*`'s Disallows in a named group that closes the site."""
     rules = block.policy.rules
-    if EVERYONE in block.group.tokens or not any(rule.is_blanket for rule in rules.disallows):
+    if EVERYONE in block.group.tokens or not rules.blanket_disallows:
         return
     copies = {
         rule

@@ -29,8 +29,8 @@ class RuleSet:
         return sorted(by_glob, key=attrgetter("length"))
 
     @cached_property
-    def blanket_disallows(self) -> set[Rule]:
-        return {rule for rule in self.disallows if rule.is_blanket}
+    def blanket_disallows(self) -> list[Rule]:
+        return [rule for rule in self.disallows if rule.is_blanket]
 
     @cached_property
     def allow_index(self) -> HeadIndex:
