@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from robots_hook import limits
-from robots_hook.config.names import base_name
 from robots_hook.quoting import code
 from robots_hook.readers.document import Place
 from robots_hook.sources.snapshot import BrokenLinkError, Snapshot
@@ -110,7 +109,7 @@ class Files:
         """The files of one name, in any folder, that hold a pattern."""
         if not self._snapshot:
             return []
-        paths = [path for path in self._snapshot.paths() if base_name(path) == name]
+        paths = self._snapshot.paths_named(name)
         found = (self.first([path]) for path in self._snapshot.containing(pattern, paths))
         return list(filter(None, found))
 

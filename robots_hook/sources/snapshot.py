@@ -40,6 +40,10 @@ class Snapshot(ABC):
         """The paths in these folders, each given as a prefix."""
         return [path for path in self.paths() if path.startswith(tuple(folders))]
 
+    def paths_named(self, name: str) -> list[str]:
+        """The files of one name, in any folder."""
+        return [path for path in self.paths() if posixpath.basename(path) == name]
+
     def holding(self, folders: Sequence[str], names: Sequence[str]) -> list[str]:
         """The files that have any of these names, relative to any of these folders."""
         return [folder + name for folder in folders for name in names if self.holds(folder + name)]

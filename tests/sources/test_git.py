@@ -7,6 +7,9 @@ import sys
 import pytest
 from support import BASE, LEAK, SOUND, Repo, need
 
+from robots_hook.sources.git.repository import Repository
+from robots_hook.sources.git.snapshots import Tree
+
 DROP = [("robots.txt", "dropped-disallow")]
 
 
@@ -304,9 +307,27 @@ def test_a_partial_clone_fetches_its_files_at_once_for_a_deletion(repo, words):
     assert len(list((repo.path / "clone/.git/objects/pack").glob("*.pack"))) < 10
 
 
-def test_a_static_edit_starts_git_five_times(repo, folder):
+def test_a_static_edit_starts_git_four_times(repo, folder):
     repo.commit({"robots.txt": BASE})
     repo.stage({"robots.txt": SOUND})
     assert repo.hook("check", env={"GIT_TRACE": str(folder.path / "trace")}).status == 0
     commands = re.findall(r"built-in: git (\S+)", folder.read("trace"))
-    assert sorted(commands) == ["cat-file", "diff-index", "ls-files", "ls-tree", "rev-parse"]
+    assert sorted(commands) == ["cat-file", "diff-index", "ls-files", "rev-parse"]
+
+
+@pytest.mark.parametrize("object_format", ["sha1", "sha256"])
+def test_a_commit_s_trees_give_just_what_git_lists(folder, object_format, monkeypatch):
+    folder.git("init", "-q", f"--object-format={object_format}")
+    names = ["package.json", "a/package.json", "a/b c/\u00e9/package.json", "package.json.d/x"]
+    names += [f"same/{n}/deep/package.json" for n in range(120)] + ["b/package.json/inner"]
+    folder.write(dict.fromkeys(names, "{}"))
+    folder.git("add", "-A")
+    folder.git("commit", "-qm", "files")
+    monkeypatch.chdir(folder.path)
+    repository = Repository()
+    listed, walked = (Tree(repository, repository.head) for _ in range(2))
+    assert sorted(listed.paths()) == sorted(names)
+    for path in [*names, "a", "a/b c", "a/none", "package.json/x", "none/package.json"]:
+        assert walked.entry(path) == listed.entry(path)
+    searched = Tree(repository, repository.head).paths_named("package.json")
+    assert sorted(searched) == sorted(listed.paths_named("package.json")) and len(searched) == 123

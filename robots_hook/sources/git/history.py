@@ -114,12 +114,11 @@ class Log:
         They are listed a page at a time, since a walk often stops or asks anew.
         """
         while page := list(self._commits(tree.revision, sorted(paths), most=_PAGE)):
-            trees = tree.along([commit.parents[0] for commit in page if commit.parents])
             for commit in page:
                 if not commit.parents:
                     yield commit, None
                     return
-                tree = next(trees)
+                tree = Tree(self._repository, commit.parents[0])
                 yield commit, tree
             if len(page) < _PAGE:
                 return

@@ -3,13 +3,10 @@
 import os
 import re
 import subprocess
-import weakref
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
-from robots_hook import limits
 from robots_hook.errors import CheckError
 from robots_hook.sources.disk import find_root
 
@@ -58,53 +55,6 @@ class GitProcess:
         return result.output
 
 
-class _BlobReader:
-    """One `git cat-file --batch`, which gives any number of blobs."""
-
-    def __init__(self, folder: str, env: Mapping[str, str]) -> None:
-        pipe = subprocess.PIPE
-        self._process = subprocess.Popen(
-            ("git", "cat-file", "--batch"),
-            cwd=folder,
-            env=env,
-            stdin=pipe,
-            stdout=pipe,
-            stderr=subprocess.DEVNULL,
-        )
-        self._close = weakref.finalize(self, _end, self._process)
-
-    @property
-    def is_open(self) -> bool:
-        return self._close.alive
-
-    def read(self, object_id: str) -> bytes | None:
-        """A blob, cut one byte past the size limit. None where it is missing or damaged."""
-        questions, answers = self._process.stdin, self._process.stdout
-        assert questions and answers
-        questions.write(f"{object_id}\n".encode())
-        questions.flush()
-        header = answers.readline().split()  # the id, the type and the size
-        if header[1:2] != [b"blob"]:
-            self._close()
-            return None
-        size = int(header[2])
-        if size > limits.FILE_BYTES:
-            start = answers.read(limits.FILE_BYTES + 1)
-            self._close()
-            return start
-        data = answers.read(size)
-        if answers.read(1) != b"\n":
-            self._close()
-            return None
-        return data
-
-
-def _end(process: subprocess.Popen[bytes]) -> None:
-    """Close a command's pipes, which ends it, and wait for that."""
-    with suppress(OSError), process:
-        pass
-
-
 class Git:
     """Git, in one folder. `is_foreign` marks another repository than the one that a hook is for."""
 
@@ -115,10 +65,19 @@ class Git:
             hidden = ["GIT_DIR"]
         self._env = {key: os.environ[key] for key in os.environ if key not in hidden}
         self._env |= _PLAIN_PATHSPECS
-        self._reader: _BlobReader | None = None
+        # For each pattern, the blobs that were searched, and those of them that hold it.
+        self._searches: dict[str, tuple[set[str], set[str]]] = {}
 
     def start(self, *arguments: str, env: Mapping[str, str] | None = None) -> GitProcess:
         return GitProcess(self, arguments, {**self._env, **(env or {})})
+
+    def converse(self, *arguments: str) -> subprocess.Popen[bytes]:
+        """Start a command that answers each line that it is given, until its pipes are closed."""
+        pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
+        command = ("git", *arguments)
+        return subprocess.Popen(
+            command, cwd=self.folder, env=self._env, stdin=pipe, stdout=pipe, stderr=nowhere
+        )
 
     def attempt(self, *arguments: str, env: Mapping[str, str] | None = None) -> GitResult:
         return self.start(*arguments, env=env).result()
@@ -131,15 +90,6 @@ class Git:
     @cached_property
     def empty_tree(self) -> str:
         return self.run("hash-object", "-t", "tree", "--stdin").decode().strip()
-
-    def blob(self, object_id: str, path: str) -> bytes:
-        """An object's bytes, cut one past the size limit."""
-        if not self._reader or not self._reader.is_open:
-            self._reader = _BlobReader(self.folder, self._env)
-        data = self._reader.read(object_id)
-        if data is None:
-            raise CheckError(f"cannot read {path}: git object {object_id} is missing or damaged")
-        return data
 
     def grep(self, pattern: str, where: str) -> list[str]:
         """The text files that hold a pattern, in a revision or where an option says."""
@@ -159,13 +109,15 @@ class Git:
 
     def blobs_containing(self, pattern: str, object_ids: Sequence[str]) -> set[str]:
         """The blobs, among these, that hold a pattern. Git need not read the index for that."""
-        ids, found = list(dict.fromkeys(object_ids)), set()
+        searched, found = self._searches.setdefault(pattern, (set(), set()))
+        ids = [blob for blob in dict.fromkeys(object_ids) if blob not in searched]
         batches = [ids[at : at + _IDS_PER_COMMAND] for at in range(0, len(ids), _IDS_PER_COMMAND)]
         for at in range(0, len(batches), 2):  # two searches run side by side
             searches = [self._search(pattern, (), batch) for batch in batches[at : at + 2]]
             for search in searches:
                 found.update(split_paths(search.output(accepted=(0, 1))))
-        return found
+        searched.update(ids)
+        return found.intersection(object_ids)
 
     def _search(self, pattern: str, options: Sequence[str], objects: Sequence[str]) -> GitProcess:
         plain = (

@@ -7,6 +7,7 @@ import os
 from robots_hook.errors import CheckError
 from robots_hook.quoting import code
 from robots_hook.sources.disk import Disk, find_root
+from robots_hook.sources.git.objects import Objects
 from robots_hook.sources.git.process import Git
 
 
@@ -32,6 +33,7 @@ class Repository:
         self.head = head or None
         self.root = os.path.normpath(os.path.join(here, *[os.pardir] * self.prefix.count("/")))
         self.git = Git(self.root, is_foreign=is_foreign)
+        self.objects = Objects(self.git)
 
     def need_worktree(self) -> None:
         if not self.has_worktree:

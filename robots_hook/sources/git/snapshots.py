@@ -3,15 +3,14 @@
 import os
 from abc import abstractmethod
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import pairwise
-from typing import NamedTuple
 
 from robots_hook.config.names import LIKELY_PATHSPECS
 from robots_hook.config.settings import CONFIG_NAME
 from robots_hook.sources.disk import Disk
+from robots_hook.sources.git.objects import FOLDER, Entry
 from robots_hook.sources.git.process import split_paths
 from robots_hook.sources.git.repository import Repository
 from robots_hook.sources.snapshot import Parent, Snapshot
@@ -28,11 +27,6 @@ SUBMODULE = "160000"
 _MOST_QUESTIONS = 12
 _MOST_BYTES = 16_000  # of paths on one command line
 _KINDS = {"100644": "file", "100755": "file", "100664": "file", "120000": "link"}
-
-
-class Entry(NamedTuple):
-    mode: str
-    id: str
 
 
 ABSENT = Entry("000000", "")
@@ -87,11 +81,15 @@ class Stored(Snapshot):
         unknown = [path for path in paths if path not in self.entries and path not in (".", "")]
         if self._is_complete or not unknown:
             return
-        listed = self._ask(unknown)
+        listed = self._find(unknown)
         for path in unknown:
             entry = self.entries[path] = listed.get(path, ABSENT)
             if self.later:
                 self.later.entries.setdefault(path, entry)
+
+    def _find(self, paths: Sequence[str]) -> Mapping[str, Entry]:
+        """The entries of at least these paths."""
+        return self._ask(paths)
 
     def entry(self, path: str) -> Entry:
         if path not in self.entries:
@@ -106,7 +104,7 @@ class Stored(Snapshot):
 
     def content(self, path: str) -> bytes:
         if path not in self._contents:
-            self._contents[path] = self.repository.git.blob(self.entry(path).id, path)
+            self._contents[path] = self.repository.objects.blob(self.entry(path).id, path)
         return self._contents[path]
 
     @property
@@ -172,24 +170,39 @@ class Tree(Stored):
     def __init__(self, repository: Repository, revision: str) -> None:
         super().__init__(repository)
         self.revision = revision
+        self._folders: dict[str, Mapping[str, Entry]] = {}
+
+    def _find(self, paths: Sequence[str]) -> Mapping[str, Entry]:
+        found = {}
+        for path in paths:
+            folder, _, name = path.rpartition("/")
+            entry = self._folder(folder).get(name)
+            if entry and entry.mode != FOLDER:
+                found[path] = entry
+        return found
+
+    def _folder(self, path: str) -> Mapping[str, Entry]:
+        """What a folder holds, by name. Nothing where there is no such folder."""
+        if path not in self._folders:
+            above, _, name = path.rpartition("/")
+            entry = self._folder(above).get(name) if path else Entry(FOLDER, self.revision)
+            if entry and entry.mode == FOLDER:
+                self._folders[path] = self.repository.objects.tree(entry.id)
+            else:
+                self._folders[path] = {}
+        return self._folders[path]
+
+    def paths_named(self, name: str) -> list[str]:
+        if self._is_complete:
+            return super().paths_named(name)
+        found = dict(self.repository.objects.named(self.revision, name))
+        self.entries = found | self.entries
+        return list(filter(self.kind, found))
 
     def _list(self, *pathspecs: str) -> dict[str, Entry]:
         arguments = ("-z", "--full-tree", "-r", self.revision, "--", *pathspecs)
         rows = _rows(self.repository.git.run("ls-tree", *arguments))
         return {path: Entry(mode, object_id) for (mode, _, object_id), path in rows}
-
-    def along(self, revisions: Sequence[str]) -> Iterator["Tree"]:
-        """Other commits' trees. Through one diff, each knows all that the last one has learnt."""
-        pairs = pairwise([self.revision, *revisions])
-        given = "".join(f"{new} {old}\n" for old, new in pairs).encode()
-        options = ("--stdin", "--always", "-r", *RAW_DIFF)
-        diffs = read_commit_diffs(self.repository.git.run("diff-tree", *options, given=given))
-        last = self
-        for revision, (_, diff) in zip(revisions, diffs, strict=True):
-            changed = {path: after for path, (_, after) in diff.items()}
-            tree = Tree(self.repository, revision)
-            tree.entries, tree._is_complete = last.entries | changed, last._is_complete
-            yield (last := tree)
 
     def likely_paths(self, globs: Sequence[str] = ()) -> list[str]:
         return self.paths() if globs or self._is_complete else self._usual

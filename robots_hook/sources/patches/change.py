@@ -71,7 +71,7 @@ class FileHistory:
         if not (self._repository and object_id and object_id.strip("0")):
             return None
         found = self._repository.find(object_id, "blob")
-        return self._repository.git.blob(found, self.steps[0].old_path or "") if found else None
+        return self._repository.objects.blob(found, self.steps[0].old_path or "") if found else None
 
     def _files_at_hand(self) -> Iterator[bytes]:
         yield from map(read_file, self.other_files)
