@@ -1,6 +1,6 @@
 """What a site told crawlers at earlier times on this branch, as far as git can tell."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, timezone
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,7 +12,6 @@ from robots_hook.config.names import is_script
 from robots_hook.errors import CheckError, LimitError
 from robots_hook.lint.comparison import Comparison
 from robots_hook.lint.load import load
-from robots_hook.lint.rule import RuleContext
 from robots_hook.lint.rules import all_rules
 from robots_hook.readers.document import Document
 from robots_hook.robots.diff.changes import changes
@@ -59,6 +58,13 @@ def earlier_versions(source: Side, matters: Matters = lambda text: True) -> Iter
         yield Replaced(None, until)
 
 
+class _Watched(NamedTuple):
+    """The files whose change may change what a site serves, as far as that matters."""
+
+    paths: set[str]
+    other_sources: bool  # any file with `robots` in its path does too, which is slow to follow
+
+
 class _Walk:
     """Follows a site back through the commits that may change what it serves."""
 
@@ -69,14 +75,13 @@ class _Walk:
         self._head = Tree(repository, repository.commit("HEAD"))
         self._path = source.path
         self._settings_bytes = 0
+        self._alone: dict[str, bool] = {}  # for the source in hand, until another comes or goes
 
     def back(self) -> Iterator[Replaced]:
         tree = self._head
         side = self._finder(tree, self._path).side(self._path)
-        of_names, names = self._log.named_for_robots(tree.revision)
-        is_alone = not self._others(side.path, tree)
-        watched = self._watched(side, tree, _served_text(side), is_alone)
-        commits = self._log.back_from(tree, watched | names)
+        watched = self._watched(side, tree, _served_text(side))
+        commits = self._log.back_from(tree, *watched)
         while step := next(commits, None):
             commit, before = step
             until = datetime.fromisoformat(commit.date.replace("Z", "+00:00"))
@@ -84,20 +89,19 @@ class _Walk:
                 yield Replaced(NO_FILE, until)
                 return
             tree = before
-            if commit.id in of_names:
-                is_alone = not self._others(side.path, tree)
-            plain = self._without_its_site(side.path, tree) if is_alone else None
-            if not plain and side.site.framework:
-                self._spend_on_settings(side, tree)
-            path = side.path
-            side = plain or self._before(side, Tree(self._repository, commit.id), tree)
-            text = _served_text(side)
+            if not watched.other_sources or self._log.names_robots_anew(commit):
+                self._alone.clear()
+            if text := self._text_without_its_site(side.path, tree):
+                side = Side(side.path, self._finder(tree, side.path).read(side.path))
+            else:
+                if side.site.framework:
+                    self._spend_on_settings(side, tree)
+                side = self._before(side, Tree(self._repository, commit.id), tree)
+                text = _served_text(side)
             yield Replaced(text, until)
-            if side.path != path:
-                is_alone = not self._others(side.path, tree)
-            if (needed := self._watched(side, tree, text, is_alone)) != watched:
+            if (needed := self._watched(side, tree, text)) != watched:
                 watched = needed
-                commits = self._log.back_from(tree, watched | names)
+                commits = self._log.back_from(tree, *watched)
 
     def _spend_on_settings(self, side: Side, tree: Tree) -> None:
         """Count the settings that a step has to run. A huge one would take minutes in all."""
@@ -106,20 +110,26 @@ class _Walk:
         if self._settings_bytes > limits.PAST_SETTINGS_BYTES:
             raise LimitError("the site's settings change too often")
 
-    def _without_its_site(self, path: str, tree: Tree) -> Side | None:
-        """A source for which it does not matter whether it is served. Settings are slow to run."""
-        side = Side(path, self._finder(tree, path).read(path))
-        text = _served_text(side) if side.document else None
-        return side if text and not self._matters(text) else None
+    def _text_without_its_site(self, path: str, tree: Tree) -> Robots | None:
+        """A source's text, if it does not matter whether it is served. Settings are slow to run."""
+        text = _text_of(self._finder(tree, path).read(path))
+        return text if text and not self._matters(text) and self._is_alone(path, tree) else None
 
-    def _watched(self, side: Side, tree: Tree, text: Robots | None, is_alone: bool) -> set[str]:
-        """The files whose change may change what a site serves, as far as that matters."""
+    def _watched(self, side: Side, tree: Tree, text: Robots | None) -> _Watched:
         paths = {side.path}
         if side.document:
             paths.update(tree.trail(side.path), side.document.inputs)
-        if not (text and side.is_served and is_alone) or self._matters(text):
-            paths |= _settings_files(side, tree)
-        return paths
+        if not text or not side.is_served:
+            return _Watched(paths | _settings_files(side, tree), other_sources=True)
+        if not self._matters(text) and self._is_alone(side.path, tree):
+            return _Watched(paths, other_sources=True)
+        # With no framework, no other file takes its place. One that comes shows in the settings.
+        return _Watched(paths | _settings_files(side, tree), bool(side.site.framework))
+
+    def _is_alone(self, path: str, tree: Tree) -> bool:
+        if path not in self._alone:
+            self._alone = {path: not self._others(path, tree)}
+        return self._alone[path]
 
     def _others(self, path: str, tree: Tree) -> list[Side]:
         """The other sources of a file's site that their names show."""
@@ -158,21 +168,27 @@ def _settings_files(side: Side, tree: Tree) -> set[str]:
     return paths
 
 
-@lru_cache(maxsize=1)
-def _texts_of(document: Document) -> list[RuleContext]:
+@lru_cache(maxsize=1)  # a step asks without the site, and then with it
+def _text_of(document: Document | None) -> Robots | None:
+    """The one text that a source gives. None where that is not sure."""
+    if not document or not document.is_fully_read:
+        return None
     with load(Comparison(Side(document.path, document)), all_rules()) as contexts:
-        return [context for context in contexts if not context.is_behind_gate]
+        first, *others = (context for context in contexts if not context.is_behind_gate)
+    is_sure = not first.obstacle and _all_agree(first.robots, (other.robots for other in others))
+    return first.robots if is_sure else None
+
+
+def _all_agree(text: Robots, others: Iterable[Robots]) -> bool:
+    return not any(changes(Search(), text, other) for other in others)
 
 
 def _served_text(side: Side) -> Robots | None:
     """What crawlers got from a source. None where that is not sure."""
     if side.serving is Serving.NO:
         return NO_FILE
-    if not side.is_served or not side.document or not side.document.is_fully_read:
+    text = _text_of(side.document) if side.is_served else None
+    if not text:
         return None
-    first, *others = _texts_of(side.document)
-    rivals = [parse(rival.document.outputs[0].data) for rival in side.site.rivals()]
-    texts = [*(other.robots for other in others), *rivals]
-    if first.obstacle or any(changes(Search(), first.robots, text) for text in texts):
-        return None
-    return first.robots
+    rivals = (parse(rival.document.outputs[0].data) for rival in side.site.rivals())
+    return text if _all_agree(text, rivals) else None

@@ -2,16 +2,18 @@
 
 import os
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
+from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from robots_hook.config.names import base_name
+from robots_hook.sources.git.process import Conversation
 from robots_hook.sources.git.ranges import between
 from robots_hook.sources.git.repository import Repository
 from robots_hook.sources.git.snapshots import ABSENT, RAW_DIFF, Tree, read_commit_diffs
 from robots_hook.sources.renames import renames
 
 _FOR_ROBOTS = ":(icase)*robots*"
-_PAGE = 20  # commits
 
 
 class Version(NamedTuple):
@@ -94,50 +96,46 @@ class Log:
         changed = _changed_by_commit(output)
         return [changed.get(revision.commit, set()) for revision in revisions]
 
-    def named_for_robots(self, tip: str) -> tuple[set[str], set[str]]:
-        """The branch's commits that add or delete a file with `robots` in its path, and the files.
+    def back_from(
+        self, tree: Tree, paths: Collection[str], named_for_robots: bool
+    ) -> Iterator[tuple[Commit, Tree | None]]:
+        """The branch's commits that changed some files, each with the tree before it.
 
-        To find them is slow, since git must compare whole trees.
+        Git looks for the next one while that is in use.
         """
-        commits = self._commits(tip, (), _FOR_ROBOTS)
-        given = "".join(
-            " ".join([commit.id, *commit.parents]) + "\n" for commit in commits
-        ).encode()
-        options = ("--stdin", "--root", "-r", "--diff-filter=ADT", *RAW_DIFF)
-        output = self._repository.git.run("diff-tree", *options, "--", _FOR_ROBOTS, given=given)
-        changed = _changed_by_commit(output)
-        return set(changed), {path for paths in changed.values() for path in paths}
+        command = self._listing(tree.revision, sorted(paths))
+        if named_for_robots:
+            command.append(_FOR_ROBOTS)
+        for commit in map(self._commit, self._repository.git.converse(*command).lines()):
+            yield commit, Tree(self._repository, commit.parents[0]) if commit.parents else None
 
-    def back_from(self, tree: Tree, paths: Collection[str]) -> Iterator[tuple[Commit, Tree | None]]:
-        """The branch's commits that changed one of these paths, each with the tree before it.
+    def names_robots_anew(self, commit: Commit) -> bool:
+        """Whether a commit adds or deletes a file with `robots` in its path."""
+        # Git repeats a line that is no commit, and so shows where its answer ends.
+        self._differ.ask([" ".join([commit.id, *commit.parents]), "end"])
+        answer = takewhile(lambda line: line != b"end", self._differ.lines())
+        return bool(list(answer))
 
-        They are listed a page at a time, since a walk often stops or asks anew.
-        """
-        while page := list(self._commits(tree.revision, sorted(paths), most=_PAGE)):
-            for commit in page:
-                if not commit.parents:
-                    yield commit, None
-                    return
-                tree = Tree(self._repository, commit.parents[0])
-                yield commit, tree
-            if len(page) < _PAGE:
-                return
+    @cached_property
+    def _differ(self) -> Conversation:
+        options = ("--stdin", "--root", "-r", "--diff-filter=ADT", "--no-renames", "--raw")
+        return self._repository.git.converse("diff-tree", *options, "--", _FOR_ROBOTS)
 
-    def _commits(
-        self, tip: str, paths: Sequence[str], *patterns: str, most: int = -1
-    ) -> Iterator[Commit]:
+    def _commits(self, tip: str, paths: Sequence[str]) -> Iterator[Commit]:
+        listed = self._repository.git.run(*self._listing(tip, paths))
+        return map(self._commit, listed.split(b"\n")[:-1])
+
+    def _listing(self, tip: str, paths: Sequence[str]) -> list[str]:
+        """The command that lists the commits which changed some paths."""
         date = "%cI" if self._by_first_parents else "%aI"
         options = ["--no-commit-header", "--encoding=UTF-8", f"--format=%H {date} %P%x00%s"]
-        options += [
-            "--first-parent" if self._by_first_parents else "--date-order",
-            f"--max-count={most}",
-        ]
-        pathspecs = [*(f":(literal){path}" for path in paths), *patterns]
-        log = self._repository.git.run("rev-list", *options, tip, "--", *pathspecs)
-        for row in log.decode("utf-8", "replace").split("\n")[:-1]:
-            facts, _, subject = row.partition("\0")
-            commit, date, *parents = facts.split()
-            yield Commit(commit, date, parents[:1] if self._by_first_parents else parents, subject)
+        options.append("--first-parent" if self._by_first_parents else "--date-order")
+        return ["rev-list", *options, tip, "--", *(f":(literal){path}" for path in paths)]
+
+    def _commit(self, row: bytes) -> Commit:
+        facts, _, subject = row.decode("utf-8", "replace").partition("\0")
+        commit, date, *parents = facts.split()
+        return Commit(commit, date, parents[:1] if self._by_first_parents else parents, subject)
 
     def revisions(self, path: str, predecessor: Predecessor) -> list[Revision]:
         """The commits that changed a file, newest first. A merge must differ from every parent."""

@@ -1,16 +1,13 @@
 """Git's blobs and trees, all through one `git cat-file --batch`."""
 
 import re
-import subprocess
-import weakref
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import lru_cache
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from robots_hook import limits
 from robots_hook.errors import CheckError
-from robots_hook.sources.git.process import Git
+from robots_hook.sources.git.process import Conversation, Git
 
 FOLDER = "40000"
 _KEPT_TREES = 512
@@ -27,7 +24,7 @@ class Objects:
 
     def __init__(self, git: Git) -> None:
         self._git = git
-        self._batch: _Batch | None = None
+        self._batch: Conversation | None = None
         self._named: dict[str, dict[str, list[tuple[str, Entry]]]] = {}  # by a name and a tree
         self.tree = lru_cache(maxsize=_KEPT_TREES)(self._tree)
 
@@ -76,17 +73,19 @@ class Objects:
             yield from map(row.findall, self._read(trees, "a folder"))
 
     def _read(self, names: Sequence[str], what: str) -> list[bytes]:
-        if not self._batch or not self._batch.is_open:
-            self._batch = _Batch(self._git)
-        self._batch.ask(names)
+        # The process serves again only if all that it had to say was read.
+        batch, self._batch = self._batch or self._git.converse("cat-file", "--batch"), None
+        batch.ask(names)
         found = []
         for name in names:
-            if (data := self._batch.answer()) is None:
+            if (data := _next_object(batch.answers)) is None:
                 object_id = name.partition("^")[0]
                 raise CheckError(
                     f"cannot read {what}: git object {object_id} is missing or damaged"
                 )
             found.append(data)
+        if all(len(data) <= limits.FILE_BYTES for data in found):
+            self._batch = batch
         return found
 
 
@@ -98,42 +97,13 @@ def _entry(mode: bytes, raw_id: bytes) -> Entry:
     return Entry(mode.decode(), raw_id.hex())
 
 
-class _Batch:
-    """The process. After an answer that is not whole, it is closed."""
-
-    def __init__(self, git: Git) -> None:
-        process = git.converse("cat-file", "--batch")
-        assert process.stdin and process.stdout
-        self._questions, self._answers = process.stdin, process.stdout
-        self._close = weakref.finalize(self, _end, process)
-
-    @property
-    def is_open(self) -> bool:
-        return self._close.alive
-
-    def ask(self, names: Sequence[str]) -> None:
-        self._questions.write("".join(f"{name}\n" for name in names).encode())
-        self._questions.flush()
-
-    def answer(self) -> bytes | None:
-        """The next object, a blob cut one past the size limit. None if it is missing or damaged."""
-        header = self._answers.readline().split()
-        if len(header) != 3:
-            self._close()
-            return None
-        _, kind, size = header
-        if kind == b"blob" and int(size) > limits.FILE_BYTES:
-            start = self._answers.read(limits.FILE_BYTES + 1)
-            self._close()
-            return start
-        data = self._answers.read(int(size))
-        if self._answers.read(1) != b"\n":
-            self._close()
-            return None
-        return data
-
-
-def _end(process: subprocess.Popen[bytes]) -> None:
-    """Close a command's pipes, which ends it, and wait for that."""
-    with suppress(OSError), process:
-        pass
+def _next_object(answers: IO[bytes]) -> bytes | None:
+    """The next object, a blob cut one past the size limit. None if it is missing or damaged."""
+    header = answers.readline().split()
+    if len(header) != 3:
+        return None
+    _, kind, size = header
+    if kind == b"blob" and int(size) > limits.FILE_BYTES:
+        return answers.read(limits.FILE_BYTES + 1)
+    data = answers.read(int(size))
+    return data if answers.read(1) == b"\n" else None

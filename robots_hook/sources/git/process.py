@@ -3,7 +3,9 @@
 import os
 import re
 import subprocess
-from collections.abc import Mapping, Sequence
+import weakref
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
@@ -55,6 +57,37 @@ class GitProcess:
         return result.output
 
 
+class Conversation:
+    """A git command whose output is read as it comes. It is stopped when it is let go."""
+
+    def __init__(self, folder: str, arguments: tuple[str, ...], env: Mapping[str, str]) -> None:
+        pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
+        self._command = arguments[0]
+        self._process = process = subprocess.Popen(
+            ("git", *arguments), cwd=folder, env=env, stdin=pipe, stdout=pipe, stderr=nowhere
+        )
+        assert process.stdin and process.stdout
+        self._questions, self.answers = process.stdin, process.stdout
+        weakref.finalize(self, _stop, process)
+
+    def ask(self, lines: Sequence[str]) -> None:
+        with suppress(OSError):  # a command that has failed shows that by giving no answer
+            self._questions.write("".join(f"{line}\n" for line in lines).encode())
+            self._questions.flush()
+
+    def lines(self) -> Iterator[bytes]:
+        """The lines that are yet to come, without their ends."""
+        for line in self.answers:
+            yield line.removesuffix(b"\n")
+        if self._process.wait():
+            raise CheckError(f"git {self._command} failed")
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    with suppress(OSError), process:
+        process.terminate()
+
+
 class Git:
     """Git, in one folder. `is_foreign` marks another repository than the one that a hook is for."""
 
@@ -71,13 +104,8 @@ class Git:
     def start(self, *arguments: str, env: Mapping[str, str] | None = None) -> GitProcess:
         return GitProcess(self, arguments, {**self._env, **(env or {})})
 
-    def converse(self, *arguments: str) -> subprocess.Popen[bytes]:
-        """Start a command that answers each line that it is given, until its pipes are closed."""
-        pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
-        command = ("git", *arguments)
-        return subprocess.Popen(
-            command, cwd=self.folder, env=self._env, stdin=pipe, stdout=pipe, stderr=nowhere
-        )
+    def converse(self, *arguments: str) -> Conversation:
+        return Conversation(self.folder, arguments, self._env | {"GIT_FLUSH": "1"})
 
     def attempt(self, *arguments: str, env: Mapping[str, str] | None = None) -> GitResult:
         return self.start(*arguments, env=env).result()
