@@ -1,7 +1,7 @@
 // Modules. Of each, only the statements that are needed run, and they run in their order.
 const SHARED_STATE = 'a function fills a value that is read'
-const modules = new Map() // what program.py tells of each
-const compiled = new Map()
+const modules = new PlainMap() // what program.py tells of each
+const compiled = new PlainMap()
 const compile = eval
 
 const owns = (table, key) => Reflect.getOwnPropertyDescriptor(table, key) !== undefined
@@ -10,11 +10,11 @@ const visible = () => ({ configurable: true, enumerable: true })
 
 class Instance {
   constructor(path) {
-    if (!modules.has(path)) modules.set(path, { ...ask('module', path), sources: new Map(), statements: new Set() })
+    if (!modules.has(path)) modules.set(path, { ...ask('module', path), sources: new PlainMap(), statements: new PlainSet() })
     this.path = path
     this.facts = modules.get(path)
-    this.values = new Map()
-    this.started = new Set()
+    this.values = new PlainMap()
+    this.started = new PlainSet()
     this.module = { exports: {} }
     this.isCommon = !Object.keys(this.facts.exports).length && !this.facts.stars.length
     const own = {
@@ -88,7 +88,7 @@ class Instance {
   // Each exported name, with the module that declares it.
   owners() {
     if (!this.found) {
-      this.found = new Map(Object.keys(this.facts.exports).map((name) => [name, this]))
+      this.found = new PlainMap(Object.keys(this.facts.exports).map((name) => [name, this]))
       for (const source of this.facts.stars) {
         const other = this.load(source)
         if (!other.owners) this.hasForeignStar = true

@@ -8,7 +8,7 @@ function need(key) {
   if (!needed.has(key)) run.isRepeated = true
   needed.add(key)
 }
-const needed = new Set()
+const needed = new PlainSet()
 
 function defer(owner, key, work) {
   let known

@@ -97,8 +97,8 @@ const tools = {
 globalThis.__run = async (work, options) => {
   run = {
     ...options,
-    names: [], numbers: new Map(), pinned: new Map(), decided: new Map(), assigned: new Map(),
-    instances: new Map(), loops: new Set(), tables: [], catchers: 0, status: 200,
+    names: [], numbers: new PlainMap(), pinned: new PlainMap(), decided: new PlainMap(), assigned: new PlainMap(),
+    instances: new PlainMap(), loops: new PlainSet(), tables: [], catchers: 0, status: 200,
     provided: { dedent, 'ts-dedent': dedent, stripIndent: dedent, stripIndents: dedent, URL },
   }
   const result = {}

@@ -3,6 +3,11 @@
 const { isArray } = Array
 const { parse, stringify } = JSON
 const NOT_READ = '\ufdd5'
+// For our own use. builtins.js has a program's Map and Set look for unknowns among all their keys.
+class PlainMap extends Map {}
+class PlainSet extends Set {}
+Object.assign(PlainMap.prototype, { has: Map.prototype.has, get: Map.prototype.get })
+Object.assign(PlainSet.prototype, { has: Set.prototype.has })
 const names = new WeakMap() // of unknowns
 const calls = new WeakMap() // unknowns that a call gave, each with its callee and arguments
 const packages = new WeakMap() // unknowns that were imported, each with its package
