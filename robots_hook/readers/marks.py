@@ -6,6 +6,7 @@ They are Unicode noncharacters, which no real text holds. `unknowns.js` writes t
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 _UNKNOWN = "\ufdd0([^\ufdd0\ufdd1]*)\ufdd1"
 _PLACE = "\ufdd2([^\ufdd2\ufdd3\r\n]*)\ufdd3"
@@ -22,6 +23,7 @@ def unknown(expression: str) -> str:
     return f"\ufdd0{flag}{' '.join(without_marks(expression).split())[:_LONGEST_NAME]}\ufdd1"
 
 
+@lru_cache(maxsize=1024)  # each run of a program asks about the same names
 def name_of(value: str) -> str:
     """The name under which a text that holds unknowns is asked about."""
     return unknown(value)[1:-1]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from robots_hook import limits
 from robots_hook.config.names import is_script
 from robots_hook.readers.branches import Run, explore
-from robots_hook.readers.conditions import TRUTH, Environment
+from robots_hook.readers.conditions import TRUTH, Environment, pinned_value
 from robots_hook.readers.document import Place
 from robots_hook.readers.lines import literal_lines
 from robots_hook.readers.marks import (
@@ -60,11 +60,13 @@ class Program:
         self._steps = 0
         self._environment = Environment(())
         self._sites: dict[str, int] = {}  # the statement in which each setting is first tested
+        self._tests: dict[str, Place] = {}
         self._engine = Engine(
             {
                 "holds": lambda name, site: self._ask(name, TRUTH, site),
                 "equals": self._ask,
                 "may equal": may_equal,
+                "may be pinned": self._may_be_pinned,
                 "pinned": self._pinned,
                 "spend": self._spend,
                 "resolve": self._resolve,
@@ -143,6 +145,10 @@ class Program:
         self._note_site(site)
         return answer
 
+    def _may_be_pinned(self, name: str) -> bool:
+        self._spend(1)
+        return pinned_value(name) is not None
+
     def _pinned(self, name: str, site: int | None) -> object:
         self._spend(1, site)
         value = self._environment.pinned(name)
@@ -160,6 +166,11 @@ class Program:
         """The expression that tests a setting, within the statement that was running."""
         if setting not in self._sites:
             return None
+        if setting not in self._tests:
+            self._tests[setting] = self._find_test(setting)
+        return self._tests[setting]
+
+    def _find_test(self, setting: str) -> Place:
         module, statement, _ = self._refs[self._sites[setting]]
         name, nodes = without_marks(setting), list(descendants(statement))
         if found := next((node for node in nodes if text_of(node) == name), None):

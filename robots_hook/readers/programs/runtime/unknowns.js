@@ -11,6 +11,7 @@ Object.assign(PlainSet.prototype, { has: Set.prototype.has })
 const names = new WeakMap() // of unknowns
 const calls = new WeakMap() // unknowns that a call gave, each with its callee and arguments
 const packages = new WeakMap() // unknowns that were imported, each with its package
+const mayBePinned = new PlainMap() // for each name of an unknown
 let run // the state of the run in hand
 
 const ask = (question, ...values) => {
@@ -30,7 +31,10 @@ const markOf = (name) => {
 }
 const { indexOf: position, slice: part } = String.prototype
 const hasMark = (value) => typeof value === 'string' && position.call(value, '\ufdd0') >= 0
-const plain = (text) => text.replace(/\ufdd2.*?\ufdd3/g, '').replace(/\ufdd0(\d+)\ufdd1/g, (_, n) => run.names[n])
+const plain = (text) => {
+  if (position.call(text, '\ufdd2') >= 0) text = text.replace(/\ufdd2.*?\ufdd3/g, '')
+  return hasMark(text) ? text.replace(/\ufdd0(\d+)\ufdd1/g, (_, n) => run.names[n]) : text
+}
 const holdsUnknown = (value) => names.has(value) || hasMark(value)
 const isUnknown = (value) => names.has(value) || (hasMark(value) && value.replace(/\ufdd0\d+\ufdd1/, '') === '')
 const isVariable = (value) => names.has(value) && /^process\.env\.\w+$/.test(names.get(value))
@@ -51,44 +55,65 @@ const notRead = (name) => unknown(NOT_READ + name)
 
 function unknown(name, isSettled = false) {
   name = part.call(name, 0, 200)
-  if (!run.pinned.has(name)) run.pinned.set(name, ask('pinned', name, run.site))
-  if (run.pinned.get(name) !== null) return run.pinned.get(name)
-  const item = () => unknown(`each ${name}`)
-  const text = () => run.decided.get(name) ?? markOf(name)
-  const onePass = {
-    map: (work) => [work(item(), 0)],
-    flatMap: (work) => [work(item(), 0)].flat(),
-    forEach: (work) => void work(item(), 0),
-    filter: () => proxy,
-    then: isSettled ? undefined : (...next) => Promise.resolve(like(unknown(name, true))).then(...next),
-    [Symbol.iterator]: function* () { yield item() },
-    [Symbol.toPrimitive]: text,
-    toString: text,
-    __proto__: null,
+  if (!mayBePinned.has(name)) mayBePinned.set(name, ask('may be pinned', name))
+  if (mayBePinned.get(name)) {
+    if (!run.pinned.has(name)) run.pinned.set(name, ask('pinned', name, run.site))
+    if (run.pinned.get(name) !== null) return run.pinned.get(name)
   }
-  const like = (other) => (calls.has(proxy) && names.has(other) ? (calls.set(other, calls.get(proxy)), other) : other)
-  const called = (values) => {
-    const result = mayFail(`${name}(${showAll(values)})`)
-    if (names.has(result)) calls.set(result, { callee: proxy, values })
+  return new Unknown(name, isSettled).proxy
+}
+
+// The members that an unknown has of its own, each from that unknown. As a list, it stands for one pass.
+const OWN_MEMBERS = {
+  map: (self) => (work) => [work(self.item(), 0)],
+  flatMap: (self) => (work) => [work(self.item(), 0)].flat(),
+  forEach: (self) => (work) => void work(self.item(), 0),
+  filter: (self) => () => self.proxy,
+  then: (self) => (self.isSettled ? undefined : (...next) => Promise.resolve(self.settled()).then(...next)),
+  [Symbol.iterator]: (self) => function* () { yield self.item() },
+  [Symbol.toPrimitive]: (self) => () => self.text(),
+  toString: (self) => () => self.text(),
+  __proto__: null,
+}
+
+// An unknown is a proxy, and this is its handler. A run makes hundreds, so they share their code.
+class Unknown {
+  constructor(name, isSettled) {
+    this.name = name
+    this.isSettled = isSettled
+    this.proxy = new Proxy(function () {}.bind(), this)
+    names.set(this.proxy, name)
+  }
+
+  item() { return unknown(`each ${this.name}`) }
+  text() { return run.decided.get(this.name) ?? markOf(this.name) }
+
+  settled() {
+    const value = unknown(this.name, true)
+    if (calls.has(this.proxy) && names.has(value)) calls.set(value, calls.get(this.proxy))
+    return value
+  }
+
+  called(values) {
+    const result = mayFail(`${this.name}(${showAll(values)})`)
+    if (names.has(result)) calls.set(result, { callee: this.proxy, values })
     return result
   }
-  const proxy = new Proxy(function () {}.bind(), {
-    get: (_, key) => {
-      if (key in onePass || typeof key === 'symbol') return onePass[key]
-      const known = run.decided.get(name)
-      if (known !== undefined) return typeof known[key] === 'function' ? known[key].bind(known) : known[key]
-      const whole = `${name}.${key}`
-      return run.assigned.has(whole) ? run.assigned.get(whole) : unknown(hasMark(key) ? `${name}[${plain(key)}]` : whole)
-    },
-    set: (_, key, value) => !!run.assigned.set(`${name}.${String(key)}`, value),
-    has: (_, key) => !isUnset(unknown(`${name}.${String(key)}`)),
-    ownKeys: () => [markOf(`each key of ${name}`)],
-    getOwnPropertyDescriptor: () => ({ configurable: true, enumerable: true }),
-    apply: (_, self, values) => called(values),
-    construct: (_, values) => Object(called(values)),
-  })
-  names.set(proxy, name)
-  return proxy
+
+  get(_, key) {
+    if (key in OWN_MEMBERS || typeof key === 'symbol') return OWN_MEMBERS[key]?.(this)
+    const known = run.decided.get(this.name)
+    if (known !== undefined) return typeof known[key] === 'function' ? known[key].bind(known) : known[key]
+    const whole = `${this.name}.${key}`
+    return run.assigned.has(whole) ? run.assigned.get(whole) : unknown(hasMark(key) ? `${this.name}[${plain(key)}]` : whole)
+  }
+
+  set(_, key, value) { return !!run.assigned.set(`${this.name}.${String(key)}`, value) }
+  has(_, key) { return !isUnset(unknown(`${this.name}.${String(key)}`)) }
+  ownKeys() { return [markOf(`each key of ${this.name}`)] }
+  getOwnPropertyDescriptor() { return { configurable: true, enumerable: true } }
+  apply(_, self, values) { return this.called(values) }
+  construct(_, values) { return Object(this.called(values)) }
 }
 
 // The result of a call that leaves the repository. Where something would catch it, it may throw.
