@@ -269,3 +269,10 @@ def test_where_nothing_is_read_an_edit_of_code_blocks_and_one_of_layout_does_not
 def test_a_non_null_mark_binds_only_to_its_own_operand():
     source = "const b = 'b'\nexport default () => ({ rules: { disallow: '/a' || b! + '/c' } })"
     assert outputs({"app/robots.ts": source}) == ["User-Agent: * | Disallow: /a"]
+
+
+def test_an_unknown_that_is_spread_into_the_environment_adds_no_condition():
+    flags = " + ".join(f"process.env.FLAG_{number}" for number in range(12))
+    body = f"Object.assign(process.env, loadEnv())\nreturn {{ rules: {{ disallow: '/a' }}, host: {flags} }}"
+    [text] = outputs(robots(body, "import { loadEnv } from 'vite'"))
+    assert text.startswith(OPEN)
