@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
 from robots_hook import limits
@@ -30,9 +30,8 @@ from robots_hook.readers.source import Files, SourceFile, Unreadable, out_of_ste
 
 _BYTES_PER_STEP = 16
 _STEPS_PER_QUESTION = 5
-
-
 _MOST_REMEMBERED = 64
+_MOST_MODULES = 256
 
 
 class _Remembered(NamedTuple):
@@ -40,11 +39,20 @@ class _Remembered(NamedTuple):
 
     imports: Mapping[tuple[str, str], tuple[str, bytes] | None]  # by the importer and the source
     modules: Mapping[str, Module]
-    answers: list[list[Run]]
+    answers: list[list[Run]] | Unreadable
 
 
 # Both sides of a change, and most commits of a history, have the same program.
 _remembered: dict[Hashable, _Remembered] = {}
+
+
+@lru_cache(maxsize=_MOST_MODULES)
+def _module(path: str, data: bytes) -> Module:
+    """A parsed file. Where a program has changed, most of what it imports has not."""
+    return Module(SourceFile(path, data))
+
+
+_effects = lru_cache(maxsize=_MOST_MODULES)(SideEffects)
 
 
 class Program:
@@ -53,7 +61,6 @@ class Program:
     def __init__(self, main: SourceFile, files: Files) -> None:
         self._main, self._files, self._resolver = main, files, Resolver(files)
         self.modules: dict[str, Module] = {}
-        self._effects: dict[str, SideEffects] = {}
         self._refs: list[NodeRef] = []
         self._texts: list[tuple[SourceFile, int, int]] = []  # lines of files imported as text
         self._imports: dict[tuple[str, str], tuple[str, bytes] | None] = {}
@@ -85,17 +92,25 @@ class Program:
 
     def _answers(self, works: Sequence[str], *, with_places: bool) -> list[list[Run]]:
         key = self._main.path, self._main.data, tuple(works), with_places
-        earlier = _remembered.get(key)
-        if earlier and all(self._import(*asked) == led for asked, led in earlier.imports.items()):
-            self.modules.update(earlier.modules)
-            return earlier.answers
-        answers = self._engine.guarded(
-            lambda: [self._explore(work, with_places=with_places) for work in works]
-        )
-        if len(_remembered) >= _MOST_REMEMBERED:
-            _remembered.clear()
-        _remembered[key] = _Remembered(dict(self._imports), dict(self.modules), answers)
-        return answers
+        known = _remembered.get(key)
+        if not known or any(self._import(*asked) != led for asked, led in known.imports.items()):
+            if len(_remembered) >= _MOST_REMEMBERED:
+                _remembered.clear()
+            known = _remembered[key] = self._explore_each(works, with_places=with_places)
+        self.modules.update(known.modules)
+        if isinstance(known.answers, Unreadable):
+            raise known.answers
+        return known.answers
+
+    def _explore_each(self, works: Sequence[str], *, with_places: bool) -> _Remembered:
+        answers: list[list[Run]] | Unreadable
+        try:
+            answers = self._engine.guarded(
+                lambda: [self._explore(work, with_places=with_places) for work in works]
+            )
+        except Unreadable as failure:  # such as a limit, which is the slowest to reach
+            answers = failure
+        return _Remembered(dict(self._imports), dict(self.modules), answers)
 
     def _import(self, importer: str, source: str) -> tuple[str, bytes] | None:
         found = self._resolver.resolve(importer, source)
@@ -189,9 +204,7 @@ class Program:
         if file.path not in self.modules:
             file.refuse_if_large()
             self._spend(len(file.data) // _BYTES_PER_STEP)
-            self.modules[file.path] = Module(file)
-        if file.path not in self._effects:
-            self._effects[file.path] = SideEffects(self.modules[file.path])
+            self.modules[file.path] = _module(file.path, file.data)
         return self.modules[file.path]
 
     def _facts(self, path: str) -> dict[str, object]:
@@ -209,7 +222,7 @@ class Program:
             return facts | {"isOpaque": True}
         module = self.module(file)
         hoisted = [at for at, node in enumerate(module.statements) if node.type in FUNCTIONS]
-        return self._effects[path].facts() | {
+        return _effects(module).facts | {
             "bindings": module.bindings,
             "exports": module.exports,
             "stars": module.stars,
@@ -224,7 +237,8 @@ class Program:
             yield text.replace(":", place_mark(f"t{len(self._texts) - 1}") + ":", 1)
 
     def _statement(self, path: str, number: int) -> str:
-        text = Translator(self.modules[path], self._effects[path], self._refs).statement(number)
+        module = self.modules[path]
+        text = Translator(module, _effects(module), self._refs).statement(number)
         return f"(function (__scope) {{ with (__scope) {{ {text}\n}} }})"
 
     def code(self) -> tuple[str, ...]:
@@ -247,7 +261,8 @@ class Program:
         if not is_script(file.path):
             found.append("".join(file.text.split()))
             return []
-        module, effects = self.module(file), self._effects[file.path]
+        module = self.module(file)
+        effects = _effects(module)
         is_whole = name == "*" or not (module.exports or module.stars)
         start = module.bindings if is_whole else filter(None, [module.exports.get(name)])
         names = effects.reached(start)

@@ -159,8 +159,9 @@ class SideEffects:
                     pending += self._mentions[at]
         return found
 
+    @cached_property
     def facts(self) -> dict[str, object]:
-        """Tell the runtime which statements to run once a name is read."""
+        """For the runtime: which statements to run once a name is read."""
         module = self._module
         effects: dict[str, list[int]] = {}
         always, callers = [], []
