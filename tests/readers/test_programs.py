@@ -272,7 +272,6 @@ def test_a_non_null_mark_binds_only_to_its_own_operand():
 
 
 def test_an_unknown_that_is_spread_into_the_environment_adds_no_condition():
-    flags = " + ".join(f"process.env.FLAG_{number}" for number in range(12))
-    body = f"Object.assign(process.env, loadEnv())\nreturn {{ rules: {{ disallow: '/a' }}, host: {flags} }}"
-    [text] = outputs(robots(body, "import { loadEnv } from 'vite'"))
-    assert text.startswith(OPEN)
+    body = "Object.assign(process.env, loadEnv())\n"
+    body += "return { rules: { disallow: `/a/${process.env.DIR}` } }"
+    assert outputs(robots(body, "import { loadEnv } from 'vite'")) == [OPEN + "/[process.env.DIR]"]
