@@ -20,18 +20,20 @@ class Entry(NamedTuple):
 
 
 class Objects:
-    """A repository's objects. Commits share most of their trees, so the last ones are kept."""
+    """A repository's objects. Commits share most of them, so they are kept."""
 
     def __init__(self, git: Git) -> None:
         self._git = git
         self._batch: Conversation | None = None
+        self._blobs: dict[str, bytes] = {}
         self._named: dict[str, dict[str, list[tuple[str, Entry]]]] = {}  # by a name and a tree
         self.tree = lru_cache(maxsize=_KEPT_TREES)(self._tree)
 
     def blob(self, object_id: str, path: str) -> bytes:
         """A file's bytes, cut one past the size limit."""
-        [data] = self._read([object_id], path)
-        return data
+        if object_id not in self._blobs:
+            [self._blobs[object_id]] = self._read([object_id], path)
+        return self._blobs[object_id]
 
     def _tree(self, object_id: str) -> Mapping[str, Entry]:
         """The entries of a tree, or of a commit's top, by their names."""

@@ -42,7 +42,6 @@ class Stored(Snapshot):
         self.later: Stored | None = None
         self._is_complete = False
         self._questions = 0
-        self._contents: dict[str, bytes] = {}
 
     @abstractmethod
     def _list(self, *pathspecs: str) -> dict[str, Entry]: ...
@@ -103,9 +102,7 @@ class Stored(Snapshot):
         return self.entry(path).id
 
     def content(self, path: str) -> bytes:
-        if path not in self._contents:
-            self._contents[path] = self.repository.objects.blob(self.entry(path).id, path)
-        return self._contents[path]
+        return self.repository.objects.blob(self.entry(path).id, path)
 
     @property
     def _everything(self) -> dict[str, Entry]:
