@@ -4,7 +4,7 @@ import posixpath
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from robots_hook import limits
@@ -114,11 +114,7 @@ class Files:
         return list(filter(None, found))
 
     def _may_read(self, path: str) -> bool:
-        """Whether a path is one of the side's own files, so that no secret can reach a report."""
-        names = path.lower().split("/")
-        is_outside = names[0] in ("..", "") or any(char in path for char in "\\:\0")
-        is_secret = names[-1].startswith(".env") or ".git" in names or "node_modules" in names
-        return path in self._overlay or not (is_outside or is_secret)
+        return path in self._overlay or _is_own_file(path)
 
     def _data(self, path: str) -> bytes | None:
         if path in self._overlay or not self._snapshot:
@@ -130,3 +126,12 @@ class Files:
         self.asked.update(trail)
         is_held = self._may_read(trail[-1]) and self._snapshot.holds(trail[-1])
         return self._snapshot.content(trail[-1]) if is_held else None
+
+
+@lru_cache(maxsize=2**14)  # an import has twenty candidates, on each side and in each commit
+def _is_own_file(path: str) -> bool:
+    """Whether a path is one of the side's own files, so that no secret can reach a report."""
+    names = path.lower().split("/")
+    is_outside = names[0] in ("..", "") or any(char in path for char in "\\:\0")
+    is_secret = names[-1].startswith(".env") or ".git" in names or "node_modules" in names
+    return not (is_outside or is_secret)
