@@ -275,3 +275,54 @@ def test_an_unknown_that_is_spread_into_the_environment_adds_no_condition():
     body = "Object.assign(process.env, loadEnv())\n"
     body += "return { rules: { disallow: `/a/${process.env.DIR}` } }"
     assert outputs(robots(body, "import { loadEnv } from 'vite'")) == [OPEN + "/[process.env.DIR]"]
+
+
+_BARREL = {
+    "lib/index.ts": "export * from './other'\nexport * from './inner'",
+    "lib/other.ts": "export const other = 1",
+    "lib/inner/index.ts": "export * from './paths'\nexport * from '../index'",
+    "lib/inner/paths.ts": "export const paths = ['/a']",
+}
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        ({"lib/other.ts": "export const other = 2"}, OPEN),
+        ({"lib/other.ts": "export const paths = ['/']"}, CLOSED),
+        ({"lib/other.ts": "import { paths } from './inner/paths'\npaths[0] = '/'"}, CLOSED),
+        (
+            {
+                "lib/other.ts": "import './shut'",
+                "lib/shut.ts": "import { paths } from './inner/paths'\npaths[0] = '/'",
+            },
+            CLOSED,
+        ),
+        ({"lib/inner/paths.ts": "export const paths = ['/']"}, CLOSED),
+        (
+            {
+                "lib/inner/paths.ts": "export * from './moved'",
+                "lib/inner/moved.ts": "export const paths = ['/']",
+            },
+            CLOSED,
+        ),
+    ],
+    ids=["idle", "takes the name", "changes the value", "imports for effect", "the owner", "moved"],
+)
+def test_a_change_behind_a_barrel_is_seen_though_the_program_ran_before(change, expected):
+    files = _BARREL | robots(
+        "return { rules: { disallow: paths } }", "import { paths } from '../lib'"
+    )
+    assert outputs(files) == [OPEN]
+    assert outputs(files | change) == [expected]
+    assert outputs(files) == [OPEN]
+
+
+def test_a_barrel_s_names_can_be_listed():
+    body = "return { rules: { disallow: Object.keys(all).map((name) => `/${name}`) } }"
+    files = _BARREL | robots(body, "import * as all from '../lib'")
+    assert outputs(files) == ["User-Agent: * | Disallow: /other | Disallow: /paths"]
+    more = {"lib/other.ts": "export const other = 1, more = 2\nexport default 3"}
+    assert outputs(files | more) == [
+        "User-Agent: * | Disallow: /more | Disallow: /other | Disallow: /paths"
+    ]

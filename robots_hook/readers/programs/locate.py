@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from robots_hook.readers.document import Place
 from robots_hook.readers.lines import SourceLine, TextSlot, split_lines, waiver_line
-from robots_hook.readers.marks import WAIVER, places_in, unknowns_in, without_places
+from robots_hook.readers.marks import places_in, unknowns_in, without_places
 from robots_hook.readers.programs.object_edits import ObjectSlot, is_agent, property_of, string_in
 from robots_hook.readers.programs.syntax import FUNCTIONS, Module, descendants, members, text_of
 from robots_hook.readers.programs.translate import NodeRef
@@ -148,7 +148,7 @@ def with_waivers(
     comments = [
         (module, node)
         for module in modules
-        if re.search(WAIVER, module.file.text)
+        if module.has_waiver
         for node in descendants(module.root)
         if node.type == "comment"
     ]

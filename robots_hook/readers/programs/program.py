@@ -1,7 +1,8 @@
 """Running a program, and answering what it asks for as it goes."""
 
 import re
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
@@ -20,39 +21,43 @@ from robots_hook.readers.marks import (
     without_marks,
     without_places,
 )
+from robots_hook.readers.programs.barrels import Barrel
 from robots_hook.readers.programs.engine import Engine, thrown
 from robots_hook.readers.programs.imports import Resolver
 from robots_hook.readers.programs.locate import Locator
-from robots_hook.readers.programs.side_effects import SideEffects, mentions
-from robots_hook.readers.programs.syntax import FUNCTIONS, Module, descendants, text_of, tokens
+from robots_hook.readers.programs.side_effects import mentions, side_effects_of
+from robots_hook.readers.programs.syntax import (
+    FUNCTIONS,
+    Module,
+    descendants,
+    module_of,
+    text_of,
+    tokens,
+)
 from robots_hook.readers.programs.translate import NodeRef, Translator
 from robots_hook.readers.source import Files, SourceFile, Unreadable, out_of_steps
 
 _BYTES_PER_STEP = 16
 _STEPS_PER_QUESTION = 5
 _MOST_REMEMBERED = 64
-_MOST_MODULES = 256
+
+
+# What a program asks about the repository: the question's name, and its values.
+_Question = tuple[str, ...]
 
 
 class _Remembered(NamedTuple):
-    """What a program gave. It gives the same while each of its imports leads to the same text."""
+    """What a program gave. It gives the same while each of its questions has the same answer."""
 
-    imports: Mapping[tuple[str, str], tuple[str, bytes] | None]  # by the importer and the source
+    asked: Mapping[_Question, object]
     modules: Mapping[str, Module]
     answers: list[list[Run]] | Unreadable
 
 
-# Both sides of a change, and most commits of a history, have the same program.
-_remembered: dict[Hashable, _Remembered] = {}
-
-
-@lru_cache(maxsize=_MOST_MODULES)
-def _module(path: str, data: bytes) -> Module:
-    """A parsed file. Where a program has changed, most of what it imports has not."""
-    return Module(SourceFile(path, data))
-
-
-_effects = lru_cache(maxsize=_MOST_MODULES)(SideEffects)
+@lru_cache(maxsize=_MOST_REMEMBERED)
+def _earlier_runs(*program: Hashable) -> deque[_Remembered]:
+    """What one program gave so far. Both sides of a change, and most commits, have the same."""
+    return deque(maxlen=_MOST_REMEMBERED)
 
 
 class Program:
@@ -63,7 +68,17 @@ class Program:
         self.modules: dict[str, Module] = {}
         self._refs: list[NodeRef] = []
         self._texts: list[tuple[SourceFile, int, int]] = []  # lines of files imported as text
-        self._imports: dict[tuple[str, str], tuple[str, bytes] | None] = {}
+        self._barrels: dict[str, Barrel] = {}
+        self._asked: dict[_Question, object] = {}  # by this program's own runs
+        self._answered: dict[_Question, object] = {}  # those, and what earlier ones asked
+        self._questions: Mapping[str, Callable[..., object]] = {
+            "resolve": self._resolve,
+            "content": lambda path: self._file(path).data,
+            "members": lambda path: self._barrel(path).members(),
+            "has package": lambda path: self._barrel(path).has_package,
+            "owner": lambda path, name: self._barrel(path).owner(name),
+            "names": lambda path: self._barrel(path).names(),
+        }
         self._steps = 0
         self._environment = Environment(())
         self._sites: dict[str, int] = {}  # the statement in which each setting is first tested
@@ -76,7 +91,7 @@ class Program:
                 "may be pinned": self._may_be_pinned,
                 "pinned": self._pinned,
                 "spend": self._spend,
-                "resolve": self._resolve,
+                "repository": self._look_up,
                 "module": self._facts,
                 "statement": self._statement,
             }
@@ -91,13 +106,12 @@ class Program:
         return self._answers(works, with_places=False)
 
     def _answers(self, works: Sequence[str], *, with_places: bool) -> list[list[Run]]:
-        key = self._main.path, self._main.data, tuple(works), with_places
-        known = _remembered.get(key)
-        if not known or any(self._import(*asked) != led for asked, led in known.imports.items()):
-            if len(_remembered) >= _MOST_REMEMBERED:
-                _remembered.clear()
-            known = _remembered[key] = self._explore_each(works, with_places=with_places)
-        self.modules.update(known.modules)
+        earlier = _earlier_runs(self._main.path, self._main.data, tuple(works), with_places)
+        known = next(filter(self._still_holds, earlier), None)
+        if not known:
+            known = self._explore_each(works, with_places=with_places)
+            earlier.appendleft(known)
+        self.modules.update({**known.modules, **self.modules})
         if isinstance(known.answers, Unreadable):
             raise known.answers
         return known.answers
@@ -110,11 +124,22 @@ class Program:
             )
         except Unreadable as failure:  # such as a limit, which is the slowest to reach
             answers = failure
-        return _Remembered(dict(self._imports), dict(self.modules), answers)
+        return _Remembered(dict(self._asked), dict(self.modules), answers)
 
-    def _import(self, importer: str, source: str) -> tuple[str, bytes] | None:
-        found = self._resolver.resolve(importer, source)
-        return (found.path, found.data) if found else None
+    def _still_holds(self, known: _Remembered) -> bool:
+        with suppress(Unreadable):
+            return all(self._answer(question) == was for question, was in known.asked.items())
+        return False
+
+    def _look_up(self, *question: str) -> object:
+        self._asked[question] = self._answer(question)
+        return self._asked[question]
+
+    def _answer(self, question: _Question) -> object:
+        if question not in self._answered:
+            name, *values = question
+            self._answered[question] = self._questions[name](*values)
+        return self._answered[question]
 
     def _explore(self, work: str, *, with_places: bool) -> list[Run]:
         module = self.module(self._main)
@@ -196,21 +221,35 @@ class Program:
 
     def _resolve(self, importer: str, source: str) -> str | None:
         self._spend(10 * _STEPS_PER_QUESTION)
-        found = self._imports[importer, source] = self._import(importer, source)
+        found = self._resolver.resolve(importer, source)
         query = "?raw" if source.endswith("?raw") else ""
-        return found[0] + query if found else None
+        return found.path + query if found else None
+
+    def _file(self, path: str) -> SourceFile:
+        return (
+            self._main if path == self._main.path else self._files.read[path.removesuffix("?raw")]
+        )
+
+    def _barrel(self, path: str) -> Barrel:
+        def follow(importer: str, source: str) -> tuple[str, Module | None] | None:
+            if not (found := self._resolve(importer, source)):
+                return None
+            return found, self.module(self._file(found)) if is_script(found) else None
+
+        if path not in self._barrels:
+            self._barrels[path] = Barrel(self.module(self._file(path)), follow)
+        return self._barrels[path]
 
     def module(self, file: SourceFile) -> Module:
         if file.path not in self.modules:
             file.refuse_if_large()
             self._spend(len(file.data) // _BYTES_PER_STEP)
-            self.modules[file.path] = _module(file.path, file.data)
+            self.modules[file.path] = module_of(file.path, file.data)
         return self.modules[file.path]
 
     def _facts(self, path: str) -> dict[str, object]:
-        file = (
-            self._main if path == self._main.path else self._files.read[path.removesuffix("?raw")]
-        )
+        self._look_up("content", path)
+        file = self._file(path)
         tables = ("bindings", "exports", "effects", "filled", "vars")
         facts: dict[str, object] = {table_name: {} for table_name in tables}
         facts |= dict.fromkeys(("stars", "imports", "always", "callers", "hoisted"), ())
@@ -222,7 +261,7 @@ class Program:
             return facts | {"isOpaque": True}
         module = self.module(file)
         hoisted = [at for at, node in enumerate(module.statements) if node.type in FUNCTIONS]
-        return _effects(module).facts | {
+        return side_effects_of(module).facts | {
             "bindings": module.bindings,
             "exports": module.exports,
             "stars": module.stars,
@@ -238,7 +277,7 @@ class Program:
 
     def _statement(self, path: str, number: int) -> str:
         module = self.modules[path]
-        text = Translator(module, _effects(module), self._refs).statement(number)
+        text = Translator(module, side_effects_of(module), self._refs).statement(number)
         return f"(function (__scope) {{ with (__scope) {{ {text}\n}} }})"
 
     def code(self) -> tuple[str, ...]:
@@ -262,7 +301,7 @@ class Program:
             found.append("".join(file.text.split()))
             return []
         module = self.module(file)
-        effects = _effects(module)
+        effects = side_effects_of(module)
         is_whole = name == "*" or not (module.exports or module.stars)
         start = module.bindings if is_whole else filter(None, [module.exports.get(name)])
         names = effects.reached(start)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from tree_sitter import Node
 
 from robots_hook.readers.programs.syntax import (
     FUNCTIONS,
+    KEPT_MODULES,
     Module,
     declared_names,
     descendants,
@@ -221,3 +222,6 @@ def _rebinds(target: Node, own: set[str]) -> bool:
 
 def _words(node: Node) -> set[str]:
     return {text_of(inner) for inner in descendants(node) if inner.type.endswith("identifier")}
+
+
+side_effects_of = lru_cache(maxsize=KEPT_MODULES)(SideEffects)

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property, lru_cache
 
 import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser
 
 from robots_hook.readers.document import Place
+from robots_hook.readers.marks import WAIVER
 from robots_hook.readers.source import SourceFile, Unreadable
 
 DEFAULT = "__default"  # the binding of an anonymous default export
+KEPT_MODULES = 1024
 FUNCTIONS = (
     *("function_declaration", "generator_function_declaration", "function_expression"),
     *("generator_function", "arrow_function", "method_definition"),
@@ -116,6 +118,10 @@ class Module:
             self._add(node)
         self.vars = [name for statement in self.statements for name in hoisted_vars(statement)]
 
+    @cached_property
+    def has_waiver(self) -> bool:
+        return bool(re.search(WAIVER, self.file.text))
+
     def span(self, node: Node) -> tuple[int, int]:
         return self.offset(node.start_byte), self.offset(node.end_byte)
 
@@ -204,6 +210,12 @@ class Module:
             self.exports[outer] = f"{source} {outer}" if source else inner
             if source:
                 self.bindings[self.exports[outer]] = source, inner if members(specifier) else "*"
+
+
+@lru_cache(maxsize=KEPT_MODULES)
+def module_of(path: str, data: bytes) -> Module:
+    """A parsed file. Where a program has changed, most of what it imports has not."""
+    return Module(SourceFile(path, data))
 
 
 def hoisted_vars(statement: Node) -> Iterator[str]:

@@ -10,7 +10,7 @@ const visible = () => ({ configurable: true, enumerable: true })
 
 class Instance {
   constructor(path) {
-    if (!modules.has(path)) modules.set(path, { ...ask('module', path), sources: new PlainMap(), statements: new PlainSet() })
+    if (!modules.has(path)) modules.set(path, { ...ask('module', path), sources: new PlainMap(), statements: new PlainSet(), barrel: new PlainMap() })
     this.path = path
     this.facts = modules.get(path)
     this.values = new PlainMap()
@@ -79,23 +79,38 @@ class Instance {
     if (holdsUnknown(source)) return foreign(show(source))
     const { sources } = this.facts
     if (!sources.has(source)) {
-      sources.set(source, ask('resolve', this.path, source))
+      sources.set(source, ask('repository', 'resolve', this.path, source))
       if (sources.get(source)) need(`${source} from ${this.path}`)
     }
     return sources.get(source) === null ? foreign(source) : instance(sources.get(source))
   }
 
-  // Each exported name, with the module that declares it.
-  owners() {
-    if (!this.found) {
-      this.found = new PlainMap(Object.keys(this.facts.exports).map((name) => [name, this]))
-      for (const source of this.facts.stars) {
-        const other = this.load(source)
-        if (!other.owners) this.hasForeignStar = true
-        for (const [name, owner] of other.owners?.() ?? []) if (name !== 'default' && !this.found.has(name)) this.found.set(name, owner)
-      }
+  // What barrels.py tells of this module's `export * from`. The modules there that have a part in the run start.
+  barrel(question, ...values) {
+    const told = (...asked) => {
+      const key = stringify(asked)
+      if (!this.facts.barrel.has(key)) this.facts.barrel.set(key, ask('repository', asked[0], this.path, ...asked.slice(1)))
+      return this.facts.barrel.get(key)
     }
-    return this.found
+    if (!this.hasStartedMembers) {
+      this.hasStartedMembers = true
+      const isShared = needed.has(SHARED_STATE)
+      for (const [path, alwaysLoads] of told('members')) if (alwaysLoads || isShared || modules.has(path)) instance(path)
+    }
+    return told(question, ...values)
+  }
+
+  // The module that declares an exported name.
+  owner(name) {
+    if (owns(this.facts.exports, name)) return this
+    const path = this.facts.stars.length ? this.barrel('owner', name) : null
+    if (path && !modules.has(path)) need(`${name} from ${path}`)
+    return path && instance(path)
+  }
+
+  exportedNames() {
+    if (this.isCommon) return Object.keys(this.required())
+    return (this.facts.stars.length ? [...this.barrel('names')] : Object.keys(this.facts.exports)).sort()
   }
 
   // `alias` is the name under which it is imported. Such an import must exist.
@@ -106,18 +121,19 @@ class Instance {
       if (name === 'default') return !names.has(whole) && whole?.__esModule ? whole.default : whole
       return names.has(whole) || name in Object(whole) || !alias ? whole[name] : notRead(name)
     }
-    const owner = owns(this.facts.exports, name) ? this : this.owners().get(name)
+    const owner = this.owner(name)
     if (owner) return owner.read(owner.facts.exports[name])
-    return this.hasForeignStar && name !== 'then' ? unknown(name) : alias && notRead(name)
+    const mayBeOfPackage = this.facts.stars.length && this.barrel('has package')
+    return mayBeOfPackage && name !== 'then' ? unknown(name) : alias && notRead(name)
   }
 
   namespace() {
-    const keys = () => (this.isCommon ? Object.keys(this.required()) : [...this.owners().keys()].sort())
+    const keys = () => this.exportedNames()
     return new Proxy({}, {
       get: (_, name) => (isName(name) && name !== 'then' ? this.get(name) : undefined),
       has: (_, name) => keys().includes(name),
       ownKeys: keys,
-      getOwnPropertyDescriptor: (_, name) => (this.isCommon || this.owners().has(name) ? visible() : undefined),
+      getOwnPropertyDescriptor: (_, name) => (this.isCommon || (isName(name) && this.owner(name)) ? visible() : undefined),
     })
   }
 
