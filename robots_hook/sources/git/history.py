@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from robots_hook.config.names import base_name
-from robots_hook.sources.git.process import Conversation
+from robots_hook.sources.git.process import GitConversation
 from robots_hook.sources.git.ranges import between
 from robots_hook.sources.git.repository import Repository
 from robots_hook.sources.git.snapshots import ABSENT, RAW_DIFF, Tree, read_commit_diffs
@@ -117,7 +117,7 @@ class Log:
         return bool(list(answer))
 
     @cached_property
-    def _differ(self) -> Conversation:
+    def _differ(self) -> GitConversation:
         options = ("--stdin", "--root", "-r", "--diff-filter=ADT", "--no-renames", "--raw")
         return self._repository.git.converse("diff-tree", *options, "--", _FOR_ROBOTS)
 

@@ -7,7 +7,7 @@ from typing import IO, NamedTuple
 
 from robots_hook import limits
 from robots_hook.errors import CheckError
-from robots_hook.sources.git.process import Conversation, Git
+from robots_hook.sources.git.process import Git, GitConversation
 
 FOLDER = "40000"
 _KEPT_TREES = 512
@@ -24,7 +24,7 @@ class Objects:
 
     def __init__(self, git: Git) -> None:
         self._git = git
-        self._batch: Conversation | None = None
+        self._batch: GitConversation | None = None
         self._blobs: dict[str, bytes] = {}
         self._named: dict[str, dict[str, list[tuple[str, Entry]]]] = {}  # by a name and a tree
         self.tree = lru_cache(maxsize=_KEPT_TREES)(self._tree)

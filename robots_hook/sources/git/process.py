@@ -57,7 +57,7 @@ class GitProcess:
         return result.output
 
 
-class Conversation:
+class GitConversation:
     """A git command whose output is read as it comes. It is stopped when it is let go."""
 
     def __init__(self, folder: str, arguments: tuple[str, ...], env: Mapping[str, str]) -> None:
@@ -104,8 +104,8 @@ class Git:
     def start(self, *arguments: str, env: Mapping[str, str] | None = None) -> GitProcess:
         return GitProcess(self, arguments, {**self._env, **(env or {})})
 
-    def converse(self, *arguments: str) -> Conversation:
-        return Conversation(self.folder, arguments, self._env | {"GIT_FLUSH": "1"})
+    def converse(self, *arguments: str) -> GitConversation:
+        return GitConversation(self.folder, arguments, self._env | {"GIT_FLUSH": "1"})
 
     def attempt(self, *arguments: str, env: Mapping[str, str] | None = None) -> GitResult:
         return self.start(*arguments, env=env).result()
