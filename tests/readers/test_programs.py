@@ -310,12 +310,10 @@ _BARREL = {
     ids=["idle", "takes the name", "changes the value", "imports for effect", "the owner", "moved"],
 )
 def test_a_change_behind_a_barrel_is_seen_though_the_program_ran_before(change, expected):
-    files = _BARREL | robots(
-        "return { rules: { disallow: paths } }", "import { paths } from '../lib'"
-    )
-    assert outputs(files) == [OPEN]
-    assert outputs(files | change) == [expected]
-    assert outputs(files) == [OPEN]
+    main = robots("return { rules: { disallow: paths } }", "import { paths } from '../lib'")
+    assert outputs(_BARREL | main) == [OPEN]
+    assert outputs(_BARREL | change | main) == [expected]
+    assert outputs(_BARREL | main) == [OPEN]
 
 
 def test_a_barrel_s_names_can_be_listed():
