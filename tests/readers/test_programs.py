@@ -200,6 +200,10 @@ SWITCHES = {
     "a function": "const on = (text?: string) => text === 'true'\nconst flags = () => ({ "
     + ", ".join(f"F{n}: on(process.env.F{n})" for n in range(40))
     + " })\nexport const env = Object.freeze({ ...flags(), path: '/a' })",
+    "local constants": "function load() {\n"
+    + "".join(f"const F{n} = process.env.F{n} === 'on' ? 1 : 0\n" for n in range(40))
+    + f"return {{ path: '/a', sum: F0 + F1, {', '.join(f'F{n}' for n in range(40))} }}\n}}\n"
+    + "export const env = load()",
     "statements": "export const env: any = { path: '/a' }\n"
     + "".join(f"if (process.env.F{n}) env.F{n} = true\n" for n in range(40)),
     "CommonJS": "".join(f"exports.F{n} = process.env.F{n} || 'off'\n" for n in range(40))
@@ -324,3 +328,28 @@ def test_a_barrel_s_names_can_be_listed():
     assert outputs(files | more) == [
         "User-Agent: * | Disallow: /more | Disallow: /other | Disallow: /paths"
     ]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "let path = '/a'; const kept = path + ''; path = '/'; const disallow = kept",
+        "const one = 1 ? ['/a'] : [], two = one; two.length = 1; const disallow = one === two ? one : '/'",
+        "const get = () => late; const late = '/' + 'a'; const disallow = get()",
+        "const Kind = [String][0]; const disallow = `${new Kind('/a')}`",
+        "const kinds = [{ Text: String }][0]; const disallow = `${new kinds.Text('/a')}`",
+        "const path = '/' + 'x'; const disallow = ['/a'].map((path) => path)",
+        "const path = '/' + 'x'; const disallow = [{ path: '/a' }].map(({ path }) => path)",
+        "const join = 1 && ((end) => '/' + end); const disallow = typeof join === 'function' && join('a')",
+        "const all = 1 && []; all.push('/a'); const disallow = [...all]",
+        "const all = ['/a']; const disallow = []; for (const each of all) disallow.push(each)",
+        "const fails = () => { const idle = JSON.parse('{') }; let disallow = '/'; try { fails() } catch { disallow = '/a' }",
+        "const disallow = []; const count = fill(disallow)",
+        "const disallow = []; const run = (work) => { const count = work(disallow) }; run(fill)",
+        "const text: string = '/' + 'a'; const disallow = (text as string)!.trim()",
+    ],
+)
+def test_a_local_constant_has_the_value_that_it_has_in_its_place(body):
+    files = {"fill.ts": "export const fill = (list) => list.push('/a')"}
+    main = robots(body + "; return { rules: { disallow } }", "import { fill } from '../fill'")
+    assert outputs(files | main) == [OPEN]

@@ -11,6 +11,12 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from robots_hook.readers.programs.local_constants import (
+    calls_only_built_ins,
+    is_local_constant,
+    is_plain_read,
+    only_read,
+)
 from robots_hook.readers.programs.side_effects import SideEffects
 from robots_hook.readers.programs.syntax import (
     DEFAULT,
@@ -57,11 +63,13 @@ class Translator:
     def __init__(self, module: Module, effects: SideEffects, refs: list[NodeRef]) -> None:
         self._module, self._effects, self._refs = module, effects, refs
         self._functions = 0  # how many the node in hand is inside
+        self._waiting: set[str] = set()  # the local constants that may not have their value yet
 
     def statement(self, number: int) -> str:
         """Translate a statement. A declaration becomes an assignment to the scope object."""
         module, node = self._module, self._module.statements[number]
         module.refuse_syntax_error(node)
+        self._waiting = only_read(node)
         name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
         if module.bindings.get(DEFAULT) == number:
             text = f"{DEFAULT} = {self._emit(node)}"
@@ -268,14 +276,30 @@ class Translator:
         return deferred and f"{self._emit(key)}: {deferred}"
 
     def _shorthand_property_identifier_node(self, node: Node) -> str | None:
-        deferred = self._deferred(node) if text_of(node) in self._module.bindings else None
-        return deferred and f"{text_of(node)}: {deferred}"
+        name = text_of(node)
+        if name not in self._module.bindings and name not in self._waiting:
+            return None
+        return f"{name}: {self._deferred(node) or self._identifier_node(node) or name}"
+
+    def _identifier_node(self, node: Node) -> str | None:
+        is_waiting = text_of(node) in self._waiting and is_plain_read(node)
+        return f"__read({text_of(node)})" if is_waiting else None
+
+    def _variable_declarator_node(self, node: Node) -> str | None:
+        name, value = text_of(field(node, "name")), node.child_by_field_name("value")
+        if not value or name not in self._waiting or not is_local_constant(node):
+            return None
+        deferred = self._deferred(value) if calls_only_built_ins(value) else None
+        return deferred and f"{name} = __constant({deferred})"
 
     def _deferred(self, value: Node) -> str | None:
-        """Defer a property's value until it is read, so that its tests count only then."""
+        """Defer a value until it is read, so that its tests count only then."""
         if unwrapped(value).type in (*_CONSTANT, "object") or not self._effects.is_pure(value):
             return None
-        text = text_of(value) if value.type.startswith("shorthand") else self._emit(value)
+        if value.type.startswith("shorthand"):
+            text = self._identifier_node(value) or text_of(value)
+        else:
+            text = self._emit(value)
         calls_import = json.dumps(self._effects.calls_import(value))
         return f"__deferred({self._number(value)}, {calls_import}, () => ({text}))"
 

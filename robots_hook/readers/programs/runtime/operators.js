@@ -1,6 +1,6 @@
 // What translate.py writes into a program in place of its operators and literals.
 const literals = new WeakMap() // objects and arrays, each with the number of its node
-const waiting = new WeakMap() // the work of deferred properties, and their getters, each with its site
+const waiting = new WeakMap() // the work of deferred values, and the getters of such properties, each with its site
 let steps = 0
 
 // Code is run only once something reads its result. That run is then out of order, and is repeated.
@@ -91,6 +91,13 @@ Object.assign(globalThis, {
   },
   __isNeeded: (site, callsImport) => needed.has(site) || (callsImport && needed.has(SHARED_STATE)),
   __deferred: (site, callsImport, work) => (__isNeeded(site, callsImport) ? work() : (waiting.set(work, site), work)),
+  // A local constant holds its work until it is read. Where something would catch a throw, the work may be there for that.
+  __constant: (value) => (waiting.has(value) && run.catchers ? __read(value) : value),
+  __read: (value) => {
+    if (!waiting.has(value)) return value
+    need(waiting.get(value))
+    return (value.known ??= [value()])[0]
+  },
   // Put off a statement that only sets these properties. True where it is put off.
   __postponed: (site, owner, keys) => {
     if (needed.has(site) || !isPlain(owner) || Object.getPrototypeOf(owner) !== Object.prototype) return false
