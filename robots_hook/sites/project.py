@@ -61,6 +61,9 @@ class Project:
                 self._listed[folder] = [path for path in inner if path.startswith(folder)]
         return [path for folder in folders for path in self._listed[folder]]
 
+    def has_folder(self, *folders: str) -> bool:
+        return self.snapshot.has_folder([self.root + folder for folder in folders])
+
     def containing(self, pattern: str, paths: Iterable[str]) -> list[str]:
         found = self.snapshot.containing(pattern, [self.root + path for path in paths])
         return [path.removeprefix(self.root) for path in found]

@@ -40,6 +40,10 @@ class Snapshot(ABC):
         """The paths in these folders, each given as a prefix."""
         return [path for path in self.paths() if path.startswith(tuple(folders))]
 
+    def has_folder(self, folders: Sequence[str]) -> bool:
+        """Whether any of these folders, each given as a prefix, holds something."""
+        return bool(self.paths_under(folders))
+
     def paths_named(self, name: str) -> list[str]:
         """The files of one name, in any folder."""
         return [path for path in self.paths() if posixpath.basename(path) == name]

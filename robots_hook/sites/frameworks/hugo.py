@@ -140,7 +140,7 @@ def _confirm(project: Project) -> bool:
     return "hugo." in file.path or (
         project.settings(_CONFIGS, "baseURL").has("baseURL")
         and "base_url" not in file.text
-        and bool(project.paths_under("content/", "layouts/", "archetypes/"))
+        and project.has_folder("content/", "layouts/", "archetypes/")
     )
 
 

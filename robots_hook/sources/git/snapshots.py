@@ -189,6 +189,9 @@ class Tree(Stored):
                 self._folders[path] = {}
         return self._folders[path]
 
+    def has_folder(self, folders: Sequence[str]) -> bool:
+        return any(self._folder(folder.removesuffix("/")) for folder in folders)
+
     def paths_named(self, name: str) -> list[str]:
         if self._is_complete:
             return super().paths_named(name)
