@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from importlib import import_module
 
 from robots_hook.sites.framework import Framework
 from robots_hook.sites.frameworks._signs import SIGNS
 
 CONFIG_NAMES = list(dict.fromkeys(name for signs in SIGNS.values() for name in signs.configs))
+_modules: dict[str, str] = {}  # of the frameworks that are loaded, by their names
 
 
 def all_frameworks() -> list[Framework]:
@@ -27,12 +28,12 @@ def frameworks_with(
     ]
 
 
-def configs_of(name: str) -> list[str]:
-    """The files that show the framework of this name."""
-    modules = (module for module in SIGNS if _load(module).name == name)
-    return [config for module in modules for config in SIGNS[module].configs]
+def configs_of(name: str) -> Sequence[str]:
+    """The files that show a site's framework, by its name."""
+    return SIGNS[_modules[name]].configs
 
 
 def _load(module: str) -> Framework:
     framework: Framework = import_module(f"{__name__}.{module}").FRAMEWORK
+    _modules[framework.name] = module
     return framework
