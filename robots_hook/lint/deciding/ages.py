@@ -61,9 +61,11 @@ class EarlierViolations:
 
     def _was_edited(self, violation: Violation) -> bool:
         """Whether a warning is on an older line with a small edit, such as a new year."""
-        for key in self._gone:
-            from difflib import SequenceMatcher
+        if not self._gone:
+            return False
+        from difflib import SequenceMatcher
 
+        for key in self._gone:
             old, new = (re.sub(r"\d+", "0", text[:200]) for text in (key, violation.key))
             if SequenceMatcher(None, old, new).ratio() >= 0.9:
                 self._gone.remove(key)
