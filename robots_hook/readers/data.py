@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 _FENCES = {"---": "yaml", "+++": "toml"}
@@ -15,6 +16,7 @@ def table(value: object) -> Mapping[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
+@lru_cache(maxsize=32)  # most commits have the same settings as the one before
 def read_data(text: str, language: str) -> Mapping[str, Any] | None:
     """The table in a text. None where the text is broken."""
     text = text.lstrip("\ufeff")
