@@ -30,7 +30,7 @@ def name_of(value: str) -> str:
 
 
 def unknowns_in(text: str) -> list[str]:
-    return re.findall(_UNKNOWN, text)
+    return re.findall(_UNKNOWN, text) if "\ufdd0" in text else []
 
 
 def is_unknown(value: object) -> bool:
@@ -62,7 +62,7 @@ def places_in(text: str) -> list[str]:
 
 
 def without_places(text: str) -> str:
-    return re.sub(_PLACE, "", text)
+    return re.sub(_PLACE, "", text) if "\ufdd2" in text else text
 
 
 def without_marks(text: str) -> str:

@@ -36,7 +36,6 @@ class _Paths(NamedTuple):
 class Resolver:
     def __init__(self, files: Files) -> None:
         self._files = files
-        self._parsed: dict[str, Mapping[str, Any]] = {}
         self._packages: dict[str, SourceFile | None] = {}
 
     def resolve(self, importer: str, source: str) -> SourceFile | None:
@@ -76,9 +75,7 @@ class Resolver:
 
     def _json(self, file: SourceFile) -> Mapping[str, Any]:
         """A file's object. What a broken one would have found is an unknown."""
-        if file.path not in self._parsed:
-            self._parsed[file.path] = read_data(file.text, "json") or {}
-        return self._parsed[file.path]
+        return read_data(file.text, "json") or {}
 
     def _paths(self, config: SourceFile | None, depth: int) -> _Paths:
         if not config or not depth:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from tree_sitter import Node
 
 from robots_hook.readers.document import Place
 from robots_hook.readers.lines import SourceLine, TextSlot, split_lines, waiver_line
 from robots_hook.readers.marks import places_in, unknowns_in, without_places
-from robots_hook.readers.programs.object_edits import ObjectSlot, is_agent, property_of, string_in
+from robots_hook.readers.programs.object_edits import ObjectSlot, is_agent, property_of
 from robots_hook.readers.programs.syntax import FUNCTIONS, Module, descendants, members, text_of
 from robots_hook.readers.programs.translate import NodeRef
 from robots_hook.readers.source import SourceFile
@@ -36,6 +36,7 @@ class Locator:
         tests: Sequence[Place],
     ) -> None:
         self._tests = tests
+        self._strings_in = cache(_first_strings)  # a list is asked for each of its lines
         self._modules, self._refs, self._texts, self._last = modules, refs, texts, last
 
     def lines(self, text: str) -> list[SourceLine]:
@@ -84,7 +85,7 @@ class Locator:
             nearby.append(items)
         found = None
         for ref in nearby:
-            if node := string_in(ref.node, value):
+            if node := self._strings_in(ref.node).get(value):
                 found = NodeRef(ref.module, node)
                 break
         place = found.module.place(found.node) if found else self._written(value)
@@ -104,9 +105,8 @@ class Locator:
         top_level = {node for module in self._modules.values() for node in module.statements}
         statements = [ref for ref in self._refs if ref.node in top_level]
         for module, statement, _ in sorted(statements, key=lambda ref: ref.node.type in FUNCTIONS):
-            for node in descendants(statement):
-                if node.type in ("string", "template_string"):
-                    found.setdefault(text_of(node)[1:-1], NodeRef(module, node))
+            for text, node in self._strings_in(statement).items():
+                found.setdefault(text, NodeRef(module, node))
         return found
 
     def _written(self, value: str) -> Place | None:
@@ -209,3 +209,12 @@ def _comes_from(line: SourceLine, module: Module, node: Node) -> bool:
 def _is_name(line: SourceLine) -> bool:
     """Whether a line names a crawler. Unlike a path, a name is written for one group alone."""
     return is_agent(line.text)
+
+
+def _first_strings(node: Node) -> dict[str, Node]:
+    """The first string in some code that has each text."""
+    found: dict[str, Node] = {}
+    for inner in descendants(node):
+        if inner.type in ("string", "template_string"):
+            found.setdefault(text_of(inner)[1:-1], inner)
+    return found

@@ -16,7 +16,7 @@ from robots_hook.readers.programs.layout import (
     own_text,
     replaced,
 )
-from robots_hook.readers.programs.syntax import Module, descendants, members, text_of, unwrapped
+from robots_hook.readers.programs.syntax import Module, members, text_of, unwrapped
 from robots_hook.readers.programs.translate import NodeRef
 from robots_hook.readers.source import SourceFile, Splice
 from robots_hook.robots.edits.edit import Edit
@@ -46,11 +46,6 @@ def property_of(node: Node, key: str) -> Node | None:
         if text_of(member.child_by_field_name("key") or member).strip("'\"") == key:
             return member
     return None
-
-
-def string_in(node: Node, value: str) -> Node | None:
-    strings = (inner for inner in descendants(node) if inner.type in ("string", "template_string"))
-    return next((string for string in strings if text_of(string)[1:-1] == value), None)
 
 
 def _records(texts: Iterable[str]) -> Records:

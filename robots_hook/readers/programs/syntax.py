@@ -54,7 +54,8 @@ def parser(*, has_jsx: bool) -> Parser:
 def _parsed(source: bytes, *, has_jsx: bool) -> tuple[bytes, Node]:
     """Parse a module. The grammar reads `a && b! + c` as `(a && b)! + c`, so that `!` goes."""
     root = parser(has_jsx=has_jsx).parse(source).root_node
-    nodes = descendants(root) if re.search(rb"[\w)\]]!(?!=)", source) else ()
+    signs = re.finditer(rb"(?<=[\w)\]])!(?!=)", source)
+    nodes = filter(None, (root.named_descendant_for_byte_range(*sign.span()) for sign in signs))
     marks = (node for node in nodes if node.type == "non_null_expression" and members(node))
     misread = [mark.end_byte - 1 for mark in marks if members(mark)[0].type == "binary_expression"]
     if not misread:
