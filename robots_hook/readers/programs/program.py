@@ -212,7 +212,7 @@ class Program:
 
     def _find_test(self, setting: str) -> Place:
         module, statement, _ = self._refs[self._sites[setting]]
-        name, nodes = without_marks(setting), list(descendants(statement))
+        name, nodes = without_marks(setting), descendants(statement)
         if found := next((node for node in nodes if text_of(node) == name), None):
             is_compared = found.parent and found.parent.type.endswith("ary_expression")
             return module.place(found.parent if found.parent and is_compared else found)

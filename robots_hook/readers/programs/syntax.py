@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 
 import tree_sitter_typescript
@@ -70,11 +70,14 @@ def text_of(node: Node | None) -> str:
     return (node.text or b"").decode("utf-8", "replace") if node else ""
 
 
-def descendants(node: Node) -> Iterator[Node]:
-    pending = [node]
+@lru_cache(maxsize=64)  # several questions about one node follow each other
+def descendants(node: Node) -> Sequence[Node]:
+    """A node and all the named ones inside it, in source order."""
+    found, pending = [], [node]
     while pending:
-        yield (node := pending.pop())
+        found.append(node := pending.pop())
         pending += reversed(node.named_children)
+    return found
 
 
 def members(node: Node) -> list[Node]:
