@@ -52,6 +52,8 @@ class Versions:
 
     def _predecessor(self, before: Tree, after: Version, deleted: Sequence[str]) -> str | None:
         """The file that a generator took over from, or the generator that a file did."""
-        old, heir = self.finder(before), self.finder(after.tree).side(after.path)
-        gone = old.sources(filter(old.selection.by_name, deleted))
-        return next((side.path for side in gone if successor(side, [heir], [after.path])), None)
+        old, new = self.finder(before), self.finder(after.tree)
+        for gone in old.sources(filter(old.selection.by_name, deleted)):
+            if successor(gone, [new.side(after.path)], [after.path]):
+                return gone.path
+        return None
