@@ -225,7 +225,7 @@ def test_two_plain_files_are_compared_without_the_code_for_frameworks(folder):
     command = "-X", "importtime", "-m", "robots_hook", "check", "--old", "old", "--new", "new"
     trace = folder.run(sys.executable, *command).err
     assert "robots_hook.lint.results.judge" in trace
-    assert "robots_hook.sites.project" not in trace
+    assert "robots_hook.sites.project" not in trace and "subprocess" not in trace
 
 
 LOADED = """
@@ -236,8 +236,9 @@ print(*sys.modules, file=sys.stderr)
 """
 UNNEEDED = (
     r"tree_sitter|_quickjs|yaml|pygments|difflib|robots_hook\.(deployment|config\.(reader|loosening)"
-    r"|readers\.(programs|templates|strings|generated)|lint\.promises\.(?!coverage)"
-    r"|lint\.fixes\.(fixer|proof|tidying)|lint\.results\.(audit|own_language)|sites\.frameworks\.(?!_))"
+    r"|readers\.(programs|templates|strings|generated|external)|lint\.promises\.(?!coverage)"
+    r"|robots\.edits\.(placement|managed)|lint\.rules\._unread|reports\.site_table"
+    r"|lint\.fixes\.(fixer|proof|tidying)|lint\.results\.(audit|own_language|cloudflare|purposes)|sites\.frameworks\.(?!_))"
 )
 
 
@@ -331,3 +332,12 @@ def test_a_commit_s_trees_give_just_what_git_lists(folder, object_format, monkey
         assert walked.entry(path) == listed.entry(path)
     searched = Tree(repository, repository.head).paths_named("package.json")
     assert sorted(searched) == sorted(listed.paths_named("package.json")) and len(searched) == 123
+
+
+def test_a_commit_without_robots_txt_loads_nothing_that_reads_or_judges(site):
+    site.stage({"a": "a"})
+    loaded = site.run(sys.executable, "-c", LOADED).err.split()
+    assert "robots_hook.commands.work.reach" in loaded
+    assert [
+        name for name in loaded if re.match(r"robots_hook\.(lint|readers|robots)\b", name)
+    ] == []
