@@ -89,8 +89,11 @@ class _Walk:
                 yield Replaced(NO_FILE, until)
                 return
             tree = before
-            if not watched.other_sources or self._log.names_robots_anew(commit):
-                self._alone.clear()
+            if watched.other_sources:
+                if self._log.names_robots_anew(commit):
+                    self._alone.clear()
+            elif any(self._alone.values()):
+                self._alone.clear()  # another may have come unseen. One that has gone does no harm
             if text := self._text_without_its_site(side.path, tree):
                 side = Side(side.path, self._finder(tree, side.path).read(side.path))
             else:
@@ -163,7 +166,7 @@ def _settings_files(side: Side, tree: Tree) -> set[str]:
         return set()
     names = configs_of(side.site.framework) if side.site.framework else CONFIG_NAMES
     paths = {project.root + name for name in names}
-    if not any(map(tree.holds, paths)):
+    if not side.site.framework or not any(map(tree.holds, paths)):
         paths.add(f"{project.root}package.json")  # it alone may show the framework
     return paths
 

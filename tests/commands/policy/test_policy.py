@@ -104,6 +104,17 @@ def test_since_follows_what_a_generator_imports(repo):
     assert "since" not in terms_of(repo)
 
 
+def test_there_is_no_date_from_a_time_in_which_a_framework_had_two_sources(repo):
+    site = {"public/robots.txt": BASE, "Gemfile": "gem 'rake'\n", "package.json": "{}"}
+    commit_on(repo, "2025-01-01", site)
+    commit_on(repo, "2025-02-01", {"public/robots.txt": CLOSED})
+    assert terms_of(repo)["since"] == "2025-02-01"
+    next_js = {"package.json": '{"dependencies": {"next": "16"}}', "app/robots.ts": ROBOTS_TS}
+    commit_on(repo, "2025-03-01", next_js)
+    commit_on(repo, "2025-04-01", {"package.json": "{}", "app/robots.ts": None})
+    assert "since" not in terms_of(repo)
+
+
 def test_there_is_no_date_where_git_cannot_tell(repo, tmp_path):
     commit_on(repo, "2025-01-01", {FILE: "<!doctype html><html></html>"})
     commit_on(repo, "2025-02-01", {FILE: CLOSED})
