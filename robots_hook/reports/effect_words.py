@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from robots_hook.lint.results.account import Act, Effect
 from robots_hook.quoting import code, listing
+from robots_hook.reports.row_words import path_words
 from robots_hook.robots.crawlers.words import in_a_heading, plain_name
 from robots_hook.robots.protocol.signals import PURPOSE_KEYS, TRAINING
 from robots_hook.robots.protocol.tokens import EVERYONE
@@ -78,13 +79,6 @@ def _for_purposes(effects: Sequence[Effect]) -> str:
 
 def _paths(paths: Sequence[str]) -> str:
     return listing(paths, path_words, 2)
-
-
-def path_words(path: str) -> str:
-    """A pattern as it is written. An empty one is a value that is not known."""
-    if not path:
-        return "a path that could not be worked out"
-    return f"the home page ({code(path)})" if path == "/$" else code(path)
 
 
 def _but(exceptions: Sequence[str]) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from robots_hook.lint.harm import Harm
 from robots_hook.lint.results.account import Act, Effect
 from robots_hook.lint.results.records import FileReport, Finding, Report
-from robots_hook.quoting import code, listing
+from robots_hook.quoting import code
 from robots_hook.reports.effect_words import FOR_PURPOSES, effect_words
 from robots_hook.reports.row_words import UNKNOWN_CRAWLERS
 from robots_hook.robots.crawlers.table import rank
@@ -153,26 +153,3 @@ def lead_sentence(report: Report, *, follows_heading: bool = False) -> str:
     )
     sentences += (f"`{rule}` is waived: {code(reason)}." for rule, reason in list(excuses)[:3])
     return " ".join(sentences)
-
-
-def let_through_by(report: Report) -> str:
-    """What a change that passes brings along, which a reviewer must weigh."""
-    if report.has_errors:
-        return ""
-    means = []
-    if report.unlocked:
-        means.append(f"loosens a locked promise, which no longer covers {listing(report.unlocked)}")
-    has_excuse = any(finding.excuse for file in report.files for finding in file.findings)
-    if has_excuse or any(file.waivers for file in report.files):
-        means.append("has a waiver")
-    if report.loosenings and not report.unlocked:
-        means.append("loosens the configuration")
-    return listing(means)
-
-
-def alarm(report: Report) -> str:
-    """The lead of a harmful change that is let through, for formats that would else say little."""
-    means = let_through_by(report)
-    if not means or all(clause.harm is Harm.NONE for clause in clauses(report)):
-        return ""
-    return f"{lead_sentence(report)} It passes, and {means}."

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from robots_hook.lint.results.account import DiffRow, Moved
 from robots_hook.lint.results.records import FileReport
 from robots_hook.quoting import code, listing, name
-from robots_hook.reports.effect_words import path_words
 from robots_hook.robots.crawlers.table import introduce
 from robots_hook.robots.diff.changes import Access, Change
 from robots_hook.robots.diff.signals import SignalChange
@@ -123,3 +122,10 @@ def deciding_line(line: Line | None) -> str:
         return "no rule"
     where = f" of {code(line.file)}" if line.file else ""
     return f"{code(line.record)} (line {line.number}{where})"
+
+
+def path_words(path: str) -> str:
+    """A pattern as it is written. An empty one is a value that is not known."""
+    if not path:
+        return "a path that could not be worked out"
+    return f"the home page ({code(path)})" if path == "/$" else code(path)

@@ -237,7 +237,7 @@ print(*sys.modules, file=sys.stderr)
 UNNEEDED = (
     r"tree_sitter|_quickjs|yaml|pygments|difflib|robots_hook\.(deployment|config\.(reader|loosening)"
     r"|readers\.(programs|templates|strings|generated|external)|lint\.promises\.(?!coverage)"
-    r"|robots\.edits\.(placement|managed)|lint\.rules\._unread|reports\.site_table"
+    r"|robots\.edits\.(placement|managed)|lint\.rules\._unread|reports\.(site_table|lead)"
     r"|lint\.fixes\.(fixer|proof|tidying)|lint\.results\.(audit|own_language|cloudflare|purposes)|sites\.frameworks\.(?!_))"
 )
 

@@ -7,7 +7,7 @@ from robots_hook.lint.results.account import DiffRow
 from robots_hook.lint.results.records import FileReport, Report
 from robots_hook.quoting import code, count, visible
 from robots_hook.reports import row_words, sentences
-from robots_hook.reports.lead import alarm
+from robots_hook.reports.alarm import alarm
 from robots_hook.reports.style import Style
 
 SHOWN = 10  # of each level; GitHub drops the rest unsaid

@@ -7,8 +7,9 @@ import hashlib
 from robots_hook.lint.results.records import Report
 from robots_hook.readers.document import Place
 from robots_hook.reports import sentences
+from robots_hook.reports.alarm import alarm
 from robots_hook.reports.for_tools import fingerprinted, to_json
-from robots_hook.reports.lead import alarm, clauses
+from robots_hook.reports.lead import clauses
 from robots_hook.reports.style import Style
 
 _SEVERITIES = {"error": "major", "warning": "minor", "note": "info"}

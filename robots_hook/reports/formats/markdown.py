@@ -13,7 +13,8 @@ from robots_hook.lint.results.account import DiffRow
 from robots_hook.lint.results.records import FileReport, Finding, OverviewRow, Report, SiteReport
 from robots_hook.quoting import code, count, listing, longest_backtick_run, name, shorten, visible
 from robots_hook.reports import row_words, sentences, site_table
-from robots_hook.reports.lead import heading_words, lead_sentence, let_through_by
+from robots_hook.reports.alarm import let_through_by
+from robots_hook.reports.lead import heading_words, lead_sentence
 from robots_hook.reports.style import Style
 from robots_hook.robots.crawlers.table import TABLE_DATE, about, introduce
 from robots_hook.robots.protocol.tokens import EVERYONE

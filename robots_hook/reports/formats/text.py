@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from robots_hook.lint.results.records import FileReport, Report, SiteReport
 from robots_hook.quoting import command_line, count, visible
 from robots_hook.reports import sentences
+from robots_hook.reports.alarm import alarm
 from robots_hook.reports.changes import diff_lines
 from robots_hook.reports.diagnostics import brief, diagnostic
-from robots_hook.reports.lead import alarm
 from robots_hook.reports.style import Style, finish, table
 
 _WAYS_TO_GREEN = (
