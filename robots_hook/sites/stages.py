@@ -18,8 +18,10 @@ _ONLY_BESIDE_ROBOTS = {"dev", "stage", "test", "local"}
 
 def _words(text: str) -> list[str]:
     """The words of a path, in which `non-prod` and `pre-production` are each one word."""
-    joined = re.sub(r"(?<![a-z])(non|pre)[-_. ]?prod(?:uction)?(?![a-z])", r"\1prod", text.lower())
-    return re.findall(r"[^\W_]+", joined)
+    text = text.lower()
+    if "prod" in text:
+        text = re.sub(r"(?<![a-z])(non|pre)[-_. ]?prod(?:uction)?(?![a-z])", r"\1prod", text)
+    return re.findall(r"[^\W_]+", text)
 
 
 def says_production(path: str, config: Config) -> bool:

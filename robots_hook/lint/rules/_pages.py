@@ -9,7 +9,6 @@ from robots_hook.robots.diff.search import Search
 from robots_hook.robots.protocol.patterns import permits
 from robots_hook.sites.pages import Page
 from robots_hook.sites.site import Site
-from robots_hook.sources.renames import renames
 
 
 def earlier_sites(context: RuleContext) -> list[Site]:
@@ -44,6 +43,8 @@ def _moved(search: Search, context: RuleContext) -> list[tuple[Page, Page]]:
     gone = {page.file: page for url, page in old.items() if url not in new}
     if not gone:
         return []
+    from robots_hook.sources.renames import renames
+
     come = {page.file: page for page in new.values() if is_new(context, page)}
     files = {page.file for page in new.values()}
     deleted = [file for file in gone if file not in files]
