@@ -106,12 +106,13 @@ class Files:
         return bool(self._snapshot and self._snapshot.holding([""], list(candidates)))
 
     def containing(self, pattern: str, name: str) -> list[SourceFile]:
-        """The files of one name, in any folder, that hold a pattern."""
-        if not self._snapshot:
+        """The files of one name, in any folder, that hold a pattern. No other is an input."""
+        snapshot = self._snapshot
+        if not snapshot:
             return []
-        paths = self._snapshot.paths_named(name)
-        found = (self.first([path]) for path in self._snapshot.containing(pattern, paths))
-        return list(filter(None, found))
+        paths = filter(snapshot.holds, snapshot.paths_named(name))
+        holding = (path for path in paths if re.search(pattern.encode(), snapshot.content(path)))
+        return list(filter(None, (self.first([path]) for path in holding)))
 
     def _may_read(self, path: str) -> bool:
         return path in self._overlay or _is_own_file(path)

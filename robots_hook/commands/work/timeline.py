@@ -75,7 +75,7 @@ class _Walk:
         self._head = Tree(repository, repository.commit("HEAD"))
         self._path = source.path
         self._settings_bytes = 0
-        self._alone: dict[str, bool] = {}  # for the source in hand, until another comes or goes
+        self._alone: dict[tuple[str, ...], bool] = {}  # by a source, and all the likely files
 
     def back(self) -> Iterator[Replaced]:
         tree = self._head
@@ -89,11 +89,6 @@ class _Walk:
                 yield Replaced(NO_FILE, until)
                 return
             tree = before
-            if watched.other_sources:
-                if self._log.names_robots_anew(commit):
-                    self._alone.clear()
-            elif any(self._alone.values()):
-                self._alone.clear()  # another may have come unseen. One that has gone does no harm
             if text := self._text_without_its_site(side.path, tree):
                 side = Side(side.path, self._finder(tree, side.path).read(side.path))
             else:
@@ -130,9 +125,10 @@ class _Walk:
         return _Watched(paths | _settings_files(side, tree), bool(side.site.framework))
 
     def _is_alone(self, path: str, tree: Tree) -> bool:
-        if path not in self._alone:
-            self._alone = {path: not self._others(path, tree)}
-        return self._alone[path]
+        key = (path, *tree.likely_paths())
+        if key not in self._alone:
+            self._alone[key] = not self._others(path, tree)
+        return self._alone[key]
 
     def _others(self, path: str, tree: Tree) -> list[Side]:
         """The other sources of a file's site that their names show."""

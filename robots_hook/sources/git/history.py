@@ -2,15 +2,13 @@
 
 import os
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
-from functools import cached_property
-from itertools import takewhile
 from typing import NamedTuple
 
 from robots_hook.config.names import base_name
-from robots_hook.sources.git.process import GitConversation
 from robots_hook.sources.git.ranges import between
+from robots_hook.sources.git.raw_diffs import RAW_DIFF, read_commit_diffs
 from robots_hook.sources.git.repository import Repository
-from robots_hook.sources.git.snapshots import ABSENT, RAW_DIFF, Tree, read_commit_diffs
+from robots_hook.sources.git.snapshots import ABSENT, Tree
 from robots_hook.sources.renames import renames
 
 _FOR_ROBOTS = ":(icase)*robots*"
@@ -108,18 +106,6 @@ class Log:
             command.append(_FOR_ROBOTS)
         for commit in map(self._commit, self._repository.git.converse(*command).lines()):
             yield commit, Tree(self._repository, commit.parents[0]) if commit.parents else None
-
-    def names_robots_anew(self, commit: Commit) -> bool:
-        """Whether a commit adds or deletes a file with `robots` in its path."""
-        # Git repeats a line that is no commit, and so shows where its answer ends.
-        self._differ.ask([" ".join([commit.id, *commit.parents]), "end"])
-        answer = takewhile(lambda line: line != b"end", self._differ.lines())
-        return bool(list(answer))
-
-    @cached_property
-    def _differ(self) -> GitConversation:
-        options = ("--stdin", "--root", "-r", "--diff-filter=ADT", "--no-renames", "--raw")
-        return self._repository.git.converse("diff-tree", *options, "--", _FOR_ROBOTS)
 
     def _commits(self, tip: str, paths: Sequence[str]) -> Iterator[Commit]:
         listed = self._repository.git.run(*self._listing(tip, paths))

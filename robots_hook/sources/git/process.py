@@ -70,9 +70,9 @@ class GitConversation:
         self._questions, self.answers = process.stdin, process.stdout
         weakref.finalize(self, _stop, process)
 
-    def ask(self, lines: Sequence[str]) -> None:
+    def ask(self, question: str) -> None:
         with suppress(OSError):  # a command that has failed shows that by giving no answer
-            self._questions.write("".join(f"{line}\n" for line in lines).encode())
+            self._questions.write(f"{question}\n".encode())
             self._questions.flush()
 
     def lines(self) -> Iterator[bytes]:
@@ -98,8 +98,6 @@ class Git:
             hidden = ["GIT_DIR"]
         self._env = {key: os.environ[key] for key in os.environ if key not in hidden}
         self._env |= _PLAIN_PATHSPECS
-        # For each pattern, the blobs that were searched, and those of them that hold it.
-        self._searches: dict[str, tuple[set[str], set[str]]] = {}
 
     def start(self, *arguments: str, env: Mapping[str, str] | None = None) -> GitProcess:
         return GitProcess(self, arguments, {**self._env, **(env or {})})
@@ -137,15 +135,13 @@ class Git:
 
     def blobs_containing(self, pattern: str, object_ids: Sequence[str]) -> set[str]:
         """The blobs, among these, that hold a pattern. Git need not read the index for that."""
-        searched, found = self._searches.setdefault(pattern, (set(), set()))
-        ids = [blob for blob in dict.fromkeys(object_ids) if blob not in searched]
+        ids, found = list(dict.fromkeys(object_ids)), set()
         batches = [ids[at : at + _IDS_PER_COMMAND] for at in range(0, len(ids), _IDS_PER_COMMAND)]
         for at in range(0, len(batches), 2):  # two searches run side by side
             searches = [self._search(pattern, (), batch) for batch in batches[at : at + 2]]
             for search in searches:
                 found.update(split_paths(search.output(accepted=(0, 1))))
-        searched.update(ids)
-        return found.intersection(object_ids)
+        return found
 
     def _search(self, pattern: str, options: Sequence[str], objects: Sequence[str]) -> GitProcess:
         plain = (

@@ -5,8 +5,9 @@ from __future__ import annotations
 from robots_hook.errors import CheckError
 from robots_hook.quoting import code
 from robots_hook.sources.git.process import split_paths
+from robots_hook.sources.git.raw_diffs import RAW_DIFF
 from robots_hook.sources.git.repository import Repository
-from robots_hook.sources.git.snapshots import RAW_DIFF, Tree, read_raw_diff
+from robots_hook.sources.git.snapshots import Tree, read_raw_diff
 from robots_hook.sources.snapshot import ChangeSet, Parent
 
 _USAGE_ERROR = 129

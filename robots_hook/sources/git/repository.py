@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 
 from robots_hook.errors import CheckError
 from robots_hook.quoting import code
 from robots_hook.sources.disk import Disk, find_root
-from robots_hook.sources.git.objects import Objects
+from robots_hook.sources.git.matching import MatchingFiles
+from robots_hook.sources.git.objects import Entry, Objects
 from robots_hook.sources.git.process import Git
 
 
@@ -34,6 +36,13 @@ class Repository:
         self.root = os.path.normpath(os.path.join(here, *[os.pardir] * self.prefix.count("/")))
         self.git = Git(self.root, is_foreign=is_foreign)
         self.objects = Objects(self.git)
+        self._matching: dict[tuple[str, ...], MatchingFiles] = {}
+
+    def matching(self, revision: str, *pathspecs: str) -> Mapping[str, Entry]:
+        """The files of a commit that match some patterns."""
+        if pathspecs not in self._matching:
+            self._matching[pathspecs] = MatchingFiles(self.git, self.objects, pathspecs)
+        return self._matching[pathspecs].of(revision)
 
     def need_worktree(self) -> None:
         if not self.has_worktree:

@@ -12,17 +12,10 @@ from robots_hook.config.settings import CONFIG_NAME
 from robots_hook.sources.disk import Disk
 from robots_hook.sources.git.objects import FOLDER, Entry
 from robots_hook.sources.git.process import split_paths
+from robots_hook.sources.git.raw_diffs import read_changes
 from robots_hook.sources.git.repository import Repository
 from robots_hook.sources.snapshot import Parent, Snapshot
 
-RAW_DIFF = (
-    "--raw",
-    "-z",
-    "--no-renames",
-    "--no-abbrev",
-    "--no-ext-diff",
-    "--ignore-submodules=dirty",
-)
 SUBMODULE = "160000"
 _MOST_QUESTIONS = 12
 _MOST_BYTES = 16_000  # of paths on one command line
@@ -193,11 +186,7 @@ class Tree(Stored):
         return any(self._folder(folder.removesuffix("/")) for folder in folders)
 
     def paths_named(self, name: str) -> list[str]:
-        if self._is_complete:
-            return super().paths_named(name)
-        found = dict(self.repository.objects.named(self.revision, name))
-        self.entries = found | self.entries
-        return list(filter(self.kind, found))
+        return self._matching(f":(glob)**/{name}")
 
     def _list(self, *pathspecs: str) -> dict[str, Entry]:
         arguments = ("-z", "--full-tree", "-r", self.revision, "--", *pathspecs)
@@ -209,14 +198,12 @@ class Tree(Stored):
 
     @cached_property
     def _usual(self) -> list[str]:
-        """The files with the usual names. `ls-tree` takes no patterns, and would list them all."""
-        arguments = ("-r", *RAW_DIFF, self.repository.git.empty_tree, self.revision)
-        fields = split_paths(
-            self.repository.git.run("diff-tree", *arguments, "--", *LIKELY_PATHSPECS)
-        )
-        for facts, path in zip(fields[::2], fields[1::2], strict=True):
-            self.entries.setdefault(path, read_raw_facts(facts)[1])
-        return list(filter(self.kind, fields[1::2]))
+        return self._matching(*LIKELY_PATHSPECS)
+
+    def _matching(self, *pathspecs: str) -> list[str]:
+        found = self.repository.matching(self.revision, *pathspecs)
+        self.entries = {**found, **self.entries}
+        return sorted(filter(self.kind, found))
 
     def _search_all(self, pattern: str) -> list[str]:
         self.repository.git.fetch_missing("diff-tree", self.revision)
@@ -305,33 +292,12 @@ def _rows(output: bytes) -> Iterator[tuple[list[str], str]]:
         yield facts.split(), path
 
 
-def read_raw_facts(facts: str) -> tuple[Entry, Entry, str]:
-    """The entries before and after, and the status."""
-    old_mode, new_mode, old_id, new_id, status = facts[1:].split()
-    return Entry(old_mode, old_id), Entry(new_mode, new_id), status
-
-
-def read_commit_diffs(output: bytes) -> list[tuple[str, dict[str, tuple[Entry, Entry]]]]:
-    """Each commit that `diff-tree --stdin` prints, with each path's entries before and after."""
-    diffs: list[tuple[str, dict[str, tuple[Entry, Entry]]]] = []
-    diff: dict[str, tuple[Entry, Entry]] = {}
-    fields = iter(split_paths(output))
-    for field in fields:
-        if field.startswith(":"):
-            diff[next(fields)] = read_raw_facts(field)[:2]
-        else:
-            diff = {}
-            diffs.append((field, diff))
-    return diffs
-
-
 def read_raw_diff(output: bytes, before: Stored, after: Snapshot) -> Parent:
-    fields = split_paths(output)
     changed = {}
     if isinstance(after, Stored):
         before.later = after
-    for facts, path in zip(fields[::2], fields[1::2], strict=True):
-        before.entries[path], new, status = read_raw_facts(facts)
+    for path, old, new, status in read_changes(output):
+        before.entries[path] = old
         if isinstance(after, Stored):
             after.entries[path] = new
         changed[path] = status if status in "ADU" else "M"

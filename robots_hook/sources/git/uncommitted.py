@@ -6,8 +6,9 @@ import os
 
 from robots_hook.sources.disk import read_file
 from robots_hook.sources.git.process import split_paths
+from robots_hook.sources.git.raw_diffs import RAW_DIFF
 from robots_hook.sources.git.repository import Repository
-from robots_hook.sources.git.snapshots import RAW_DIFF, Index, Tree, Worktree, read_raw_diff
+from robots_hook.sources.git.snapshots import Index, Tree, Worktree, read_raw_diff
 from robots_hook.sources.snapshot import ChangeSet, Parent, Snapshot
 
 
