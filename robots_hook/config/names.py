@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 PUBLISHED_FOLDERS = ("public", "static")
 
@@ -74,6 +75,7 @@ def is_text_file(path: str) -> bool:
     return path.lower().endswith((".txt", ".text", ".tx", "_txt"))
 
 
+@lru_cache(maxsize=4096)  # each commit of a walk has the same files
 def may_be_generator(path: str) -> bool:
     """Whether a path is named like a template or a program. Its content has the last word."""
     is_likely = (

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from robots_hook.config.names import folders_above, is_script
 from robots_hook.readers.generator import Generator
@@ -13,6 +13,7 @@ from robots_hook.sites.site import Site
 from robots_hook.sources.snapshot import Snapshot
 
 
+@lru_cache(maxsize=4096)
 def generators_for(path: str) -> list[Generator]:
     """The kinds of program that may have such a path."""
     if not is_script(path):

@@ -182,6 +182,18 @@ class Tree(Stored):
                 self._folders[path] = {}
         return self._folders[path]
 
+    def holding(self, folders: Sequence[str], names: Sequence[str]) -> list[str]:
+        if self.later:  # it is to learn of the absent ones too
+            return super().holding(folders, names)
+        found = []
+        for folder in folders:
+            listed = self._folder(folder.removesuffix("/"))
+            for name in names:
+                may_be_held = name.partition("/")[0] in listed or folder + name in self.entries
+                if may_be_held and self.holds(folder + name):
+                    found.append(folder + name)
+        return found
+
     def has_folder(self, folders: Sequence[str]) -> bool:
         return any(self._folder(folder.removesuffix("/")) for folder in folders)
 
