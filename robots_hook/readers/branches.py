@@ -78,6 +78,15 @@ def production_runs(runs: Sequence[Run]) -> list[Run]:
 
 def branches(runs: Sequence[Run]) -> list[Branch]:
     """Join the runs whose rules are the same. Production's come first."""
+    alike, production = with_same_rules(runs), Production(run.way for run in runs)
+    if sum(production.may_take(same[0].way) for same in alike) > limits.GENERATOR_OUTPUTS:
+        raise Unreadable(f"it has more than {limits.GENERATOR_OUTPUTS} different outputs")
+    deciding = _deciding_settings(alike)
+    return [_joined(same, deciding, production) for same in alike]
+
+
+def with_same_rules(runs: Sequence[Run]) -> list[list[Run]]:
+    """The runs of each branch. The first one stands for the others."""
     live = production_runs(runs)
     if not live:
         return []
@@ -91,10 +100,7 @@ def branches(runs: Sequence[Run]) -> list[Branch]:
     for run in (*live, *staged):
         rules = [line for line in _lines(run) if not _is_for_no_group(line)]
         alike.setdefault((str(max(run.status, 399)), *rules), []).append(run)
-    if sum(production.may_take(same[0].way) for same in alike.values()) > limits.GENERATOR_OUTPUTS:
-        raise Unreadable(f"it has more than {limits.GENERATOR_OUTPUTS} different outputs")
-    deciding = _deciding_settings(alike.values())
-    return [_joined(same, deciding, production) for same in alike.values()]
+    return list(alike.values())
 
 
 def _is_for_no_group(line: str) -> bool:

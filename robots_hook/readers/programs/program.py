@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from robots_hook import limits
 from robots_hook.config.names import is_script
-from robots_hook.readers.branches import Run, explore
-from robots_hook.readers.conditions import TRUTH, Environment, pinned_value
+from robots_hook.readers.branches import Run, explore, with_same_rules
+from robots_hook.readers.conditions import TRUTH, Environment, Way, pinned_value
 from robots_hook.readers.document import Place
 from robots_hook.readers.lines import literal_lines
 from robots_hook.readers.marks import (
@@ -82,6 +82,7 @@ class Program:
         self._steps = 0
         self._environment = Environment(())
         self._sites: dict[str, int] = {}  # the statement in which each setting is first tested
+        self._last: dict[Way, Place] = {}  # the statement with which each way ends
         self._tests: dict[str, Place] = {}
         self._engine = Engine(
             {
@@ -98,7 +99,7 @@ class Program:
         )
 
     def runs(self, work: str) -> list[Run]:
-        """Each way through the program, with the places of its lines."""
+        """Each way through the program. One that stands for a branch has its lines' places."""
         return self._answers([work], with_places=True)[0]
 
     def answers(self, works: Sequence[str]) -> list[list[Run]]:
@@ -145,34 +146,40 @@ class Program:
         module = self.module(self._main)
         module.refuse_syntax_error(module.root)
         self._engine.evaluate(f"__forget(); globalThis.__work = {work}")
-        return explore(partial(self._run, with_places=with_places))
+        runs = explore(self._run)
+        if not with_places:
+            return runs
+        shown: set[Way] = set()
+        with suppress(Unreadable):  # no run answers, so none needs its places
+            shown = {same[0].way for same in with_same_rules(runs)}
+        return [self._with_places(run) if run.way in shown else run for run in runs]
 
-    def _run(self, environment: Environment, *, with_places: bool) -> Run:
-        options = {"path": self._main.path}
+    def _run(self, environment: Environment) -> Run:
         result: Any = {"isRepeated": True}
         while result.get("isRepeated"):
             self._spend(_STEPS_PER_QUESTION)
             self._environment = environment.afresh()
-            result = self._engine.run(options)
+            result = self._engine.run({"path": self._main.path})
         way, place = tuple(self._environment.way), self._place(result.get("site"))
         if "error" in result:
             return Run(way, failure=thrown(result["error"], place))
         if "text" not in result:
             return Run(way, is_switched_off=True)
-        text = marked = _with_names(result)
-        if with_places:
-            # Marks could sway the program, so they count only where they left its text as it was.
-            self._environment = Environment(way)
-            marked = _with_names(self._engine.run(options | {"isMarked": True}))
-            marked = marked if without_places(marked) == text else text
-        last = place or self._main.place(0, len(self._main.text))
+        last = self._last[way] = place or self._main.place(0, len(self._main.text))
         asked_at = {
             condition.setting: self._test_of(condition.setting) or last for condition in way
         }
-        locator = Locator(self.modules, self._refs, self._texts, last, list(asked_at.values()))
-        return Run(
-            way, text, asked_at, int(result["status"]), cache(partial(locator.lines, marked))
-        )
+        return Run(way, _with_names(result), asked_at, int(result["status"]))
+
+    def _with_places(self, run: Run) -> Run:
+        """Take a way once more, with marks that show where each line is written."""
+        self._environment = Environment(run.way)
+        marked = _with_names(self._engine.run({"path": self._main.path, "isMarked": True}))
+        # Marks could sway the program, so they count only where they left its text as it was.
+        text = marked if without_places(marked) == run.text else run.text
+        tests = list(run.asked_at.values())
+        locator = Locator(self.modules, self._refs, self._texts, self._last[run.way], tests)
+        return run._replace(lines=cache(partial(locator.lines, text)))
 
     def _spend(self, steps: int, site: int | None = None) -> None:
         self._steps += abs(steps)
