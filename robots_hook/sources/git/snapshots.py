@@ -206,7 +206,11 @@ class Tree(Stored):
         return {path: Entry(mode, object_id) for (mode, _, object_id), path in rows}
 
     def likely_paths(self, globs: Sequence[str] = ()) -> list[str]:
-        return self.paths() if globs or self._is_complete else self._usual
+        if self._is_complete or sum(map(len, globs)) > _MOST_BYTES:
+            return self.paths()
+        if not globs:
+            return self._usual
+        return sorted({*self._usual, *self._matching(*_as_pathspecs(globs))})
 
     @cached_property
     def _usual(self) -> list[str]:
@@ -251,15 +255,17 @@ class Index(Stored):
     def likely_paths(self, globs: Sequence[str] = ()) -> list[str]:
         listed = self._usual
         if globs:
-            endings = (glob.rstrip("/").rpartition("/")[2] for glob in globs)
-            listed = listed | self._list(*(f":(top)*{_as_pathspec(ending)}*" for ending in endings))
+            listed = listed | self._list(*_as_pathspecs(globs))
             self.entries = listed | self.entries
         return list(filter(self.kind, listed))
 
 
-def _as_pathspec(name: str) -> str:
-    """A pattern for git that matches at least what a name does, as a glob or as it is."""
-    return name.partition("[")[0].partition("\\")[0].removesuffix(".")
+def _as_pathspecs(globs: Sequence[str]) -> Iterator[str]:
+    """Patterns for git that match at least what each of these does, as a glob or as a path."""
+    for glob in globs:
+        name = glob.rstrip("/").rpartition("/")[2]
+        plain = name.partition("[")[0].partition("\\")[0].removesuffix(".")
+        yield f":(top)*{plain}*"
 
 
 class Worktree(Disk):
