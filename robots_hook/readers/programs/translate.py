@@ -97,6 +97,8 @@ class Translator:
             node.is_named or not text_of(node.next_sibling).startswith(("(", ":"))
         ):
             return " "
+        if not node.is_named and not node.child_count:
+            return text_of(node)  # a keyword or a sign
         if rewrite := getattr(self, f"_{node.type}_node", None):
             text: str | None = rewrite(node)
             if text is not None:
