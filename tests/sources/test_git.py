@@ -341,3 +341,17 @@ def test_a_commit_without_robots_txt_loads_nothing_that_reads_or_judges(site):
     assert [
         name for name in loaded if re.match(r"robots_hook\.(lint|readers|robots)\b", name)
     ] == []
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="it sets a POSIX limit")
+def test_the_past_of_many_sources_needs_few_open_files(repo):
+    sites = {f"s{n}/package.json": '{"dependencies": {"next": "16"}}' for n in range(30)}
+    for path in ("/a", "/"):
+        text = f"User-agent: GPTBot\nDisallow: {path}\n"
+        repo.commit(sites | {f"s{n}/public/robots.txt": text for n in range(30)})
+    result = repo.run("sh", "-c", "ulimit -n 48 && robots-hook policy --format json")
+    assert result.status == 0
+    assert all(
+        any("since" in each for each in source["terms"]) for source in result.json["sources"]
+    )

@@ -104,7 +104,7 @@ class Log:
         command = self._listing(tree.revision, sorted(paths))
         if named_for_robots:
             command.append(_FOR_ROBOTS)
-        for commit in map(self._commit, self._repository.git.converse(*command).lines()):
+        for commit in map(self._commit, self._repository.git.lines(*command)):
             yield commit, Tree(self._repository, commit.parents[0]) if commit.parents else None
 
     def _commits(self, tip: str, paths: Sequence[str]) -> Iterator[Commit]:

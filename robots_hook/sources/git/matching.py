@@ -30,11 +30,12 @@ class MatchingFiles:
         return files
 
     def _diff(self, old: str, new: str) -> bytes:
-        self._differ.ask(f"{old} {new}\n{_END}")
-        is_known = self._differ.answers.readline() == f"{old} {new}\n".encode()
+        answer = self._differ.ask(f"{old} {new}\n{_END}")
+        is_known = answer.readline() == f"{old} {new}\n".encode()
         output = b""
-        while is_known and (line := self._differ.answers.readline()):
+        while is_known and (line := answer.readline()):
             output += line
             if output.rpartition(b"\0")[2] == f"{_END}\n".encode():
                 return output
+        self._differ.stop()
         raise CheckError(f"cannot list the files of git object {new}: one is missing or damaged")

@@ -1,13 +1,14 @@
 """Git's blobs and trees, all through one `git cat-file --batch`."""
 
 import re
+import threading
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from robots_hook import limits
 from robots_hook.errors import CheckError
-from robots_hook.sources.git.process import Git, GitConversation
+from robots_hook.sources.git.process import Git
 
 FOLDER = "40000"
 _KEPT_TREES = 512
@@ -22,8 +23,8 @@ class Objects:
     """A repository's objects. Commits share most of them, so they are kept."""
 
     def __init__(self, git: Git) -> None:
-        self._git = git
-        self._batch: GitConversation | None = None
+        self._batch = git.converse("cat-file", "--batch")
+        self._turn = threading.Lock()  # a program's thread that is given up may still be reading
         self._blobs: dict[str, bytes] = {}
         self.tree = lru_cache(maxsize=_KEPT_TREES)(self._tree)
 
@@ -48,17 +49,21 @@ class Objects:
 
     def _read(self, name: str, what: str) -> tuple[str, bytes]:
         """An object's id and its bytes. A blob is cut one past the size limit."""
-        # The process serves again only if all that it had to say was read.
-        batch, self._batch = self._batch or self._git.converse("cat-file", "--batch"), None
-        batch.ask(name)
-        header = batch.answers.readline().decode().split()
+        with self._turn:
+            return self._ask_for(name, what)
+
+    def _ask_for(self, name: str, what: str) -> tuple[str, bytes]:
+        answer = self._batch.ask(name)
+        header = answer.readline().decode().split()
         if len(header) == 3:
             object_id, kind, size = header
             if kind == "blob" and int(size) > limits.FILE_BYTES:
-                return object_id, batch.answers.read(limits.FILE_BYTES + 1)
-            data = batch.answers.read(int(size))
-            if batch.answers.read(1) == b"\n":
-                self._batch = batch
+                start = answer.read(limits.FILE_BYTES + 1)
+                self._batch.stop()
+                return object_id, start
+            data = answer.read(int(size))
+            if answer.read(1) == b"\n":
                 return object_id, data
+        self._batch.stop()
         object_id = name.partition("^")[0]
         raise CheckError(f"cannot read {what}: git object {object_id} is missing or damaged")

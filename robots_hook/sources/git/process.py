@@ -4,10 +4,11 @@ import os
 import re
 import subprocess
 import weakref
-from collections.abc import Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, partial
+from typing import IO, ClassVar, NamedTuple
 
 from robots_hook.errors import CheckError
 from robots_hook.sources.disk import find_root
@@ -24,6 +25,7 @@ REPOSITORY_VARIABLES = (
 # Editors that call git set these, hooks inherit them, and they change what a pathspec means.
 _PLAIN_PATHSPECS = {f"GIT_{kind}_PATHSPECS": "0" for kind in ("LITERAL", "GLOB", "NOGLOB", "ICASE")}
 _IDS_PER_COMMAND = 450  # which fit a command line on Windows too
+_MOST_CONVERSATIONS = 8
 _BYTES = {"LC_ALL": "C"}  # a search by letters of the locale is several times slower
 
 
@@ -58,34 +60,38 @@ class GitProcess:
 
 
 class GitConversation:
-    """A git command whose output is read as it comes. It is stopped when it is let go."""
+    """A git command that answers each line by itself. It starts when it is asked."""
 
-    def __init__(self, folder: str, arguments: tuple[str, ...], env: Mapping[str, str]) -> None:
-        pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
-        self._command = arguments[0]
-        self._process = process = subprocess.Popen(
-            ("git", *arguments), cwd=folder, env=env, stdin=pipe, stdout=pipe, stderr=nowhere
-        )
-        assert process.stdin and process.stdout
-        self._questions, self.answers = process.stdin, process.stdout
-        weakref.finalize(self, _stop, process)
+    # Each costs open files, of which macOS allows 256. So only the last few are kept running.
+    _running: ClassVar[deque[Callable[[], object]]] = deque()
 
-    def ask(self, question: str) -> None:
+    def __init__(self, start: Callable[[], subprocess.Popen[bytes]]) -> None:
+        self._start = start
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def ask(self, question: str) -> IO[bytes]:
+        """Give the command a line, and return the stream on which it answers."""
+        if not self._process or self._process.returncode is not None:
+            self._process = self._start()
+            self._running.append(weakref.finalize(self, _stop, self._process))
+            if len(self._running) > _MOST_CONVERSATIONS:
+                self._running.popleft()()
+        assert self._process.stdin and self._process.stdout
         with suppress(OSError):  # a command that has failed shows that by giving no answer
-            self._questions.write(f"{question}\n".encode())
-            self._questions.flush()
+            self._process.stdin.write(f"{question}\n".encode())
+            self._process.stdin.flush()
+        return self._process.stdout
 
-    def lines(self) -> Iterator[bytes]:
-        """The lines that are yet to come, without their ends."""
-        for line in self.answers:
-            yield line.removesuffix(b"\n")
-        if self._process.wait():
-            raise CheckError(f"git {self._command} failed")
+    def stop(self) -> None:
+        """Drop the rest of an answer. The next question starts the command anew."""
+        if self._process:
+            _stop(self._process)
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:
-    with suppress(OSError), process:
-        process.terminate()
+    process.terminate()
+    with suppress(OSError), process:  # to leave it closes its pipes, and waits
+        pass
 
 
 class Git:
@@ -103,7 +109,31 @@ class Git:
         return GitProcess(self, arguments, {**self._env, **(env or {})})
 
     def converse(self, *arguments: str) -> GitConversation:
-        return GitConversation(self.folder, arguments, self._env | {"GIT_FLUSH": "1"})
+        return GitConversation(partial(self._open, arguments))
+
+    def lines(self, *arguments: str) -> Iterator[bytes]:
+        """Each line of a command, as soon as it is printed. It stops when no more are wanted."""
+        process = self._open(arguments)
+        assert process.stdout
+        try:
+            for line in process.stdout:
+                yield line.removesuffix(b"\n")
+            if process.wait():
+                raise CheckError(f"git {arguments[0]} failed")
+        finally:
+            _stop(process)
+
+    def _open(self, arguments: Sequence[str]) -> subprocess.Popen[bytes]:
+        """Start a command whose output is read as it comes, and whose complaints are not."""
+        pipe, env = subprocess.PIPE, self._env | {"GIT_FLUSH": "1"}
+        return subprocess.Popen(
+            ("git", *arguments),
+            cwd=self.folder,
+            env=env,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=subprocess.DEVNULL,
+        )
 
     def attempt(self, *arguments: str, env: Mapping[str, str] | None = None) -> GitResult:
         return self.start(*arguments, env=env).result()
