@@ -133,10 +133,11 @@ class _Walk:
     def _others(self, path: str, tree: Tree) -> list[Side]:
         """The other sources of a file's site that their names show."""
         finder = self._finder(tree, path)
-        others = finder.sources(
-            other for other in finder.by_name if other != path and finder.read(other)
-        )
-        return [other for other in others if other.root() == finder.site_root(path)]
+        root = finder.site_root(path)
+        near = (other for other in finder.by_name if other != path and other.startswith(root or ""))
+        return [
+            other for other in finder.sources(filter(finder.read, near)) if other.root() == root
+        ]
 
     def _finder(self, tree: Tree, path: str) -> Finder:
         return self._versions.finder(tree, [path])
