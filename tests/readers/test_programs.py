@@ -353,3 +353,12 @@ def test_a_local_constant_has_the_value_that_it_has_in_its_place(body):
     files = {"fill.ts": "export const fill = (list) => list.push('/a')"}
     main = robots(body + "; return { rules: { disallow } }", "import { fill } from '../fill'")
     assert outputs(files | main) == [OPEN]
+
+
+def test_a_program_is_read_again_once_a_module_behind_its_barrel_is_small_enough():
+    main = robots(
+        "return { rules: { disallow: paths } } // once more", "import { paths } from '../lib'"
+    )
+    huge = {"lib/other.ts": "//" + "x" * 2**20}
+    assert raised(check(None, _BARREL | huge | main)) == ["unreadable-file"]
+    assert outputs(_BARREL | main) == [OPEN]

@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
@@ -21,35 +21,22 @@ from robots_hook.readers.marks import (
     without_marks,
     without_places,
 )
-from robots_hook.readers.programs.barrels import Barrel
 from robots_hook.readers.programs.engine import Engine, thrown
-from robots_hook.readers.programs.imports import Resolver
 from robots_hook.readers.programs.locate import Locator
+from robots_hook.readers.programs.lookups import Lookups, Question
 from robots_hook.readers.programs.side_effects import mentions, side_effects_of
-from robots_hook.readers.programs.syntax import (
-    FUNCTIONS,
-    Module,
-    descendants,
-    module_of,
-    text_of,
-    tokens,
-)
+from robots_hook.readers.programs.syntax import FUNCTIONS, Module, descendants, text_of, tokens
 from robots_hook.readers.programs.translate import NodeRef, Translator
 from robots_hook.readers.source import Files, SourceFile, Unreadable, out_of_steps
 
-_BYTES_PER_STEP = 16
 _STEPS_PER_QUESTION = 5
 _MOST_REMEMBERED = 64
-
-
-# What a program asks about the repository: the question's name, and its values.
-_Question = tuple[str, ...]
 
 
 class _Remembered(NamedTuple):
     """What a program gave. It gives the same while each of its questions has the same answer."""
 
-    asked: Mapping[_Question, object]
+    asked: Mapping[Question, object]
     modules: Mapping[str, Module]
     answers: list[list[Run]] | Unreadable
 
@@ -64,21 +51,10 @@ class Program:
     """Runs a module. A `work` is a JavaScript function from its exports and the tools to a text."""
 
     def __init__(self, main: SourceFile, files: Files) -> None:
-        self._main, self._files, self._resolver = main, files, Resolver(files)
-        self.modules: dict[str, Module] = {}
+        self._main, self._lookups = main, Lookups(main, files, self._spend)
+        self.modules = self._lookups.modules
         self._refs: list[NodeRef] = []
         self._texts: list[tuple[SourceFile, int, int]] = []  # lines of files imported as text
-        self._barrels: dict[str, Barrel] = {}
-        self._asked: dict[_Question, object] = {}  # by this program's own runs
-        self._answered: dict[_Question, object] = {}  # those, and what earlier ones asked
-        self._questions: Mapping[str, Callable[..., object]] = {
-            "resolve": self._resolve,
-            "content": lambda path: self._file(path).data,
-            "members": lambda path: self._barrel(path).members(),
-            "has package": lambda path: self._barrel(path).has_package,
-            "owner": lambda path, name: self._barrel(path).owner(name),
-            "names": lambda path: self._barrel(path).names(),
-        }
         self._steps = 0
         self._environment = Environment(())
         self._sites: dict[str, int] = {}  # the statement in which each setting is first tested
@@ -92,7 +68,7 @@ class Program:
                 "may be pinned": self._may_be_pinned,
                 "pinned": self._pinned,
                 "spend": self._spend,
-                "repository": self._look_up,
+                "repository": self._lookups.ask,
                 "module": self._facts,
                 "statement": self._statement,
             }
@@ -108,7 +84,7 @@ class Program:
 
     def _answers(self, works: Sequence[str], *, with_places: bool) -> list[list[Run]]:
         earlier = _earlier_runs(self._main.path, self._main.data, tuple(works), with_places)
-        known = next(filter(self._still_holds, earlier), None)
+        known = next((run for run in earlier if self._lookups.would_answer(run.asked)), None)
         if not known:
             known = self._explore_each(works, with_places=with_places)
             earlier.appendleft(known)
@@ -125,25 +101,10 @@ class Program:
             )
         except Unreadable as failure:  # such as a limit, which is the slowest to reach
             answers = failure
-        return _Remembered(dict(self._asked), dict(self.modules), answers)
-
-    def _still_holds(self, known: _Remembered) -> bool:
-        with suppress(Unreadable):
-            return all(self._answer(question) == was for question, was in known.asked.items())
-        return False
-
-    def _look_up(self, *question: str) -> object:
-        self._asked[question] = self._answer(question)
-        return self._asked[question]
-
-    def _answer(self, question: _Question) -> object:
-        if question not in self._answered:
-            name, *values = question
-            self._answered[question] = self._questions[name](*values)
-        return self._answered[question]
+        return _Remembered(dict(self._lookups.asked), dict(self.modules), answers)
 
     def _explore(self, work: str, *, with_places: bool) -> list[Run]:
-        module = self.module(self._main)
+        module = self._lookups.module(self._main)
         module.refuse_syntax_error(module.root)
         self._engine.evaluate(f"__forget(); globalThis.__work = {work}")
         runs = explore(self._run)
@@ -226,37 +187,8 @@ class Program:
         tests = filter(None, (node.child_by_field_name("condition") for node in nodes))
         return module.place(next(tests, statement))
 
-    def _resolve(self, importer: str, source: str) -> str | None:
-        self._spend(10 * _STEPS_PER_QUESTION)
-        found = self._resolver.resolve(importer, source)
-        query = "?raw" if source.endswith("?raw") else ""
-        return found.path + query if found else None
-
-    def _file(self, path: str) -> SourceFile:
-        return (
-            self._main if path == self._main.path else self._files.read[path.removesuffix("?raw")]
-        )
-
-    def _barrel(self, path: str) -> Barrel:
-        def follow(importer: str, source: str) -> tuple[str, Module | None] | None:
-            if not (found := self._resolve(importer, source)):
-                return None
-            return found, self.module(self._file(found)) if is_script(found) else None
-
-        if path not in self._barrels:
-            self._barrels[path] = Barrel(self.module(self._file(path)), follow)
-        return self._barrels[path]
-
-    def module(self, file: SourceFile) -> Module:
-        if file.path not in self.modules:
-            file.refuse_if_large()
-            self._spend(len(file.data) // _BYTES_PER_STEP)
-            self.modules[file.path] = module_of(file.path, file.data)
-        return self.modules[file.path]
-
     def _facts(self, path: str) -> dict[str, object]:
-        self._look_up("content", path)
-        file = self._file(path)
+        file = self._lookups.read(path)
         tables = ("bindings", "exports", "effects", "filled", "vars")
         facts: dict[str, object] = {table_name: {} for table_name in tables}
         facts |= dict.fromkeys(("stars", "imports", "always", "callers", "hoisted"), ())
@@ -266,7 +198,7 @@ class Program:
             return facts | {"json": file.text.lstrip("\ufeff")}
         if not is_script(path):
             return facts | {"isOpaque": True}
-        module = self.module(file)
+        module = self._lookups.module(file)
         hoisted = [at for at, node in enumerate(module.statements) if node.type in FUNCTIONS]
         return side_effects_of(module).facts | {
             "bindings": module.bindings,
@@ -307,7 +239,7 @@ class Program:
         if not is_script(file.path):
             found.append("".join(file.text.split()))
             return []
-        module = self.module(file)
+        module = self._lookups.module(file)
         effects = side_effects_of(module)
         is_whole = name == "*" or not (module.exports or module.stars)
         start = module.bindings if is_whole else filter(None, [module.exports.get(name)])
@@ -320,7 +252,9 @@ class Program:
         imports = sorted(binding for binding in declaring if isinstance(binding, tuple))
         imports += [(source, name) for source in module.stars if name not in module.exports]
         found += [part for imported in imports for part in imported]
-        files = ((self._resolver.resolve(file.path, source), key) for source, key in imports)
+        files = (
+            (self._lookups.resolver.resolve(file.path, source), key) for source, key in imports
+        )
         return [(imported, key) for imported, key in files if imported]
 
 
