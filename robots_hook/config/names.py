@@ -86,9 +86,9 @@ def may_be_generator(path: str) -> bool:
 
 def has_tags(data: bytes) -> bool:
     """Whether a file may be a template, whatever its name."""
-    if not any(sign in data for sign in b"{<@"):  # one byte is found many times faster than two
-        return False
-    return data.startswith(b"@") or any(start in data for start in _TAG_STARTS)
+    # One byte is found many times faster than two.
+    possible = (start for start in _TAG_STARTS if all(byte in data for byte in start))
+    return data.startswith(b"@") or any(start in data for start in possible)
 
 
 def is_script(path: str) -> bool:
