@@ -10,11 +10,9 @@ from typing import NamedTuple
 
 ALWAYS_ALLOWED = "/robots.txt"
 
-_UNRESERVED_SIGNS = "-._~"
-_RESERVED_SIGNS = "!$&'()+,;=:@/?[]"
-_UNRESERVED = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789" + _UNRESERVED_SIGNS
-PATH_CHARACTERS = _UNRESERVED + _RESERVED_SIGNS
-_PLAIN = "a-zA-Z0-9*" + re.escape(_UNRESERVED_SIGNS + _RESERVED_SIGNS)
+_UNRESERVED = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~"
+PATH_CHARACTERS = _UNRESERVED + "!$&'()+,;=:@/?[]"
+_PLAIN = re.escape(PATH_CHARACTERS + "*")
 # An escape, or a run of other characters. One class comes first, since that is quick to search for.
 _TO_RESPELL = re.compile(f"[^{_PLAIN}](?:(?<=%)[0-9A-Fa-f]{{2}}|(?<!%)[^{_PLAIN}%]*)")
 # `example.com` is a host and `index.html` a file; before a `/`, any dotted name is a host.
