@@ -20,7 +20,10 @@ class MatchingFiles:
         self._files: dict[str, Entry] = {}
 
     def of(self, revision: str) -> Mapping[str, Entry]:
-        tree, files = self._objects.top_of(revision), dict(self._files)
+        tree = self._objects.tree(revision).id
+        if tree == self._tree:
+            return self._files
+        files = dict(self._files)
         for path, _, entry, status in read_changes(self._diff(self._tree, tree)):
             if status == "D":
                 del files[path]

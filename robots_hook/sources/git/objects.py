@@ -19,6 +19,11 @@ class Entry(NamedTuple):
     id: str
 
 
+class Folder:
+    def __init__(self, tree_id: str, entries: Mapping[str, Entry]) -> None:
+        self.id, self.entries = tree_id, entries  # by their names
+
+
 class Objects:
     """A repository's objects. Commits share most of them, so they are kept."""
 
@@ -34,18 +39,15 @@ class Objects:
             _, self._blobs[object_id] = self._read(object_id, path)
         return self._blobs[object_id]
 
-    def _tree(self, object_id: str) -> Mapping[str, Entry]:
-        """The entries of a tree, or of a commit's top, by their names."""
-        _, data = self._read(f"{object_id}^{{tree}}", "a folder")
+    def _tree(self, object_id: str) -> Folder:
+        """A tree, or a commit's top."""
+        tree_id, data = self._read(f"{object_id}^{{tree}}", "a folder")
         rows = re.findall(rb"(?s)0*([0-7]+) ([^\0]+)\0(.{%d})" % (len(object_id) // 2), data)
-        return {
+        entries = {
             name.decode("utf-8", "surrogateescape"): Entry(mode.decode(), raw_id.hex())
             for mode, name, raw_id in rows
         }
-
-    def top_of(self, revision: str) -> str:
-        """The id of a commit's tree."""
-        return self._read(f"{revision}^{{tree}}", "a folder")[0]
+        return Folder(tree_id, entries)
 
     def _read(self, name: str, what: str) -> tuple[str, bytes]:
         """An object's id and its bytes. A blob is cut one past the size limit."""

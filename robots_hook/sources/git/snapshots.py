@@ -177,7 +177,7 @@ class Tree(Stored):
             above, _, name = path.rpartition("/")
             entry = self._folder(above).get(name) if path else Entry(FOLDER, self.revision)
             if entry and entry.mode == FOLDER:
-                self._folders[path] = self.repository.objects.tree(entry.id)
+                self._folders[path] = self.repository.objects.tree(entry.id).entries
             else:
                 self._folders[path] = {}
         return self._folders[path]
