@@ -91,8 +91,10 @@ class Log:
         options = ("--stdin", "--root", "-m", "-r", *RAW_DIFF)
         pathspecs = (f":(literal){path}" for path in paths)
         output = self._repository.git.run("diff-tree", *options, "--", *pathspecs, given=given)
-        changed = _changed_by_commit(output)
-        return [changed.get(revision.commit, set()) for revision in revisions]
+        changed: dict[str, set[str]] = {revision.commit: set() for revision in revisions}
+        for commit, diff in read_commit_diffs(output):
+            changed[commit].update(diff)
+        return [changed[revision.commit] for revision in revisions]
 
     def back_from(
         self, tree: Tree, paths: Collection[str], named_for_robots: bool
@@ -173,15 +175,6 @@ class Log:
                 if parent:
                     parent_versions.append(Version(path, before))
             yield Revision(commit, date, subject, Version(path, after), parent_versions)
-
-
-def _changed_by_commit(output: bytes) -> dict[str, set[str]]:
-    """The paths in what `diff-tree --stdin` prints, for each commit that has any."""
-    changed: dict[str, set[str]] = {}
-    for commit, diff in read_commit_diffs(output):
-        if diff:
-            changed.setdefault(commit, set()).update(diff)
-    return changed
 
 
 def former_path(
