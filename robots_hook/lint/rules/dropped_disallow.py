@@ -148,7 +148,7 @@ def _open_path(context: RuleContext, key: str, disallow: Line, url: str) -> str:
     """What a dropped Disallow leaves open, as it is written: an Allow may open only a part."""
     policy = context.robots.policy(key)
     allow = policy.rules.decide(url)
-    if not allow or allow.is_blanket or is_narrower(rule_on(disallow), allow):
+    if not allow or is_narrower(rule_on(disallow), allow):
         return disallow.value
     return policy.line_of[allow].value
 
