@@ -47,7 +47,7 @@ class Barrel:
         return self._owners.get(name)
 
     def names(self) -> list[str]:
-        return list(self._owners)
+        return sorted(self._owners)
 
 
 def _always_loads(module: Module | None) -> bool:
